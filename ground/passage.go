@@ -1,0 +1,82 @@
+// Package ground holds the words that every other package shares: passages,
+// claims, verdicts and results. It does no I/O.
+package ground
+
+// Provenance says how far a source can be relied on.
+type Provenance string
+
+// The classes of provenance.
+const (
+	Sealed   Provenance = "sealed"   // the firm's own record
+	Signed   Provenance = "signed"   // attested by a known party
+	Declared Provenance = "declared" // someone's unverified statement
+	External Provenance = "external" // a third party's material
+)
+
+// Valid reports whether p is one of the four classes.
+func (p Provenance) Valid() bool {
+	return p == Sealed || p == Signed || p == Declared || p == External
+}
+
+// Role is the block of the prompt in which a passage stands.
+type Role string
+
+// The roles of a passage.
+const (
+	Evidence    Role = "evidence"
+	Conflicting Role = "conflicting"
+)
+
+// Passage is a piece of a document that a claim can cite.
+type Passage struct {
+	// N is the number that markers cite; zero until the passage is in a prompt.
+	N    int  `json:"n,omitempty"`
+	Role Role `json:"role,omitempty"`
+	// Document is a path relative to its source folder, or the app's own name for it.
+	Document   string `json:"document,omitempty"`
+	Title      string `json:"title,omitempty"`
+	Version    string `json:"version,omitempty"`
+	Superseded bool   `json:"superseded,omitempty"`
+	// Section is the document's own identifier: "§16.1", "N. Limitation of Liability".
+	Section string `json:"section,omitempty"`
+	// Heading is the path of headings above the passage, joined by " > ".
+	Heading    string     `json:"heading,omitempty"`
+	Provenance Provenance `json:"provenance,omitempty"`
+	URL        string     `json:"url,omitempty"`
+	Text       string     `json:"text,omitempty"`
+	// Outline is shared between passages and must not be changed. It is nil
+	// when the whole document is not known.
+	Outline *Outline `json:"-"`
+}
+
+// Outline lists every section of one document, in order.
+type Outline struct {
+	Sections []Section
+}
+
+// Section is one numbered or lettered part of a document.
+type Section struct {
+	// ID is the whole bare identifier: "16.1", "9(b)", "N", "N.2".
+	ID    string
+	Title string
+}
+
+// DropReason says why a passage was left out of the prompt.
+type DropReason string
+
+// The reasons to drop a passage.
+const (
+	DroppedInjection  DropReason = "injection"
+	DroppedIrrelevant DropReason = "irrelevant"
+	DroppedNoEvidence DropReason = "no_evidence"
+	DroppedSuperseded DropReason = "superseded"
+)
+
+// Dropped names a passage that the model never saw.
+type Dropped struct {
+	// N is set for a source that the app numbered.
+	N        int        `json:"n,omitempty"`
+	Document string     `json:"document,omitempty"`
+	Section  string     `json:"section,omitempty"`
+	Reason   DropReason `json:"reason"`
+}

@@ -1,0 +1,86 @@
+package ground
+
+import "encoding/json"
+
+// Action is what became of an answer.
+type Action string
+
+// The actions.
+const (
+	Answered Action = "answered"
+	Edited   Action = "edited"
+	Refused  Action = "refused"
+)
+
+// Reason says why an answer was refused or blocked. The zero value is null in JSON.
+type Reason string
+
+// The reasons.
+const (
+	NoEvidence       Reason = "no_evidence"
+	NothingSupported Reason = "nothing_supported"
+	CheckUnavailable Reason = "check_unavailable"
+)
+
+// MarshalJSON writes null for no reason.
+func (r Reason) MarshalJSON() ([]byte, error) {
+	if r == "" {
+		return []byte("null"), nil
+	}
+	return json.Marshal(string(r))
+}
+
+// Skip says why a reply's claims were not checked at all.
+type Skip string
+
+// The reasons to skip a reply.
+const (
+	SkippedStructuredOutput Skip = "structured_output"
+	SkippedToolCalls        Skip = "tool_calls"
+)
+
+// Result is the report on one answer, sent under the key "plumbline".
+type Result struct {
+	ID       string `json:"id"`
+	Agent    string `json:"agent,omitempty"`
+	Action   Action `json:"action"`
+	Reason   Reason `json:"reason"`
+	Escalate bool   `json:"escalate"`
+	Skipped  Skip   `json:"skipped,omitempty"`
+	// Findings are about the answer as a whole.
+	Findings []Finding `json:"findings"`
+	// Judge names the model and fit behind the verdicts.
+	Judge   string    `json:"judge,omitempty"`
+	Sources []Passage `json:"sources"`
+	Dropped []Dropped `json:"dropped"`
+	Claims  []Claim   `json:"claims"`
+	Counts  Counts    `json:"counts"`
+	// Text is the edited answer, where enforce could not change what was already sent.
+	Text *string `json:"text,omitempty"`
+}
+
+// Counts tallies an answer's claims by verdict.
+type Counts struct {
+	Supported    int `json:"supported"`
+	NotSupported int `json:"not_supported"`
+	Uncited      int `json:"uncited"`
+	Unchecked    int `json:"unchecked"`
+}
+
+// Count tallies claims.
+func Count(claims []Claim) Counts {
+	var counts Counts
+	for _, claim := range claims {
+		switch claim.Verdict {
+		case Supported:
+			counts.Supported++
+		case NotSupported:
+			counts.NotSupported++
+		case Uncited:
+			counts.Uncited++
+		case Unchecked:
+			counts.Unchecked++
+		}
+	}
+	return counts
+}
