@@ -1,54 +1,142 @@
-// Package embedded runs the local models.
+// Package embedded runs the local models: one embeds texts, one ranks passages
+// for a query, and one judges whether a text entails another.
 package embedded
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+
+	"plumbline/internal/nn/hub"
 )
 
-// ErrTooLong reports a pair that does not fit in the model's window.
-var ErrTooLong = errors.New("text is too long for the model")
+var (
+	// ErrTooLong reports a pair that does not fit in the model's window.
+	ErrTooLong = errors.New("text is too long for the model")
+	// ErrClosed reports a call after Close.
+	ErrClosed = errors.New("the embedded models are closed")
+)
 
-// Options configures Models.
+// Options configures Models. The zero value is a good default.
 type Options struct {
-	Dir      string
-	Workers  int
+	// Dir is a local folder of models, used in place of the user's cache.
+	Dir string
+	// Workers is the most passes that run at once. Zero means one for each
+	// core but one, and both cores of a machine that has two.
+	Workers int
+	// Progress is shown the downloads. Nil shows nothing.
 	Progress io.Writer
 }
 
-// Entailment holds probabilities that add up to one.
-type Entailment struct{ Entails, Neutral, Contradicts float64 }
+// Models is the set of local models. It is safe for concurrent use. Passes run
+// in a bounded pool, in order of arrival; a call whose context ends, waiting or
+// running, returns the context's error.
+type Models struct {
+	hub     hub.Client
+	sources map[Job]hub.Model
+	workers int
+	pool    *semaphore.Weighted
 
-// Models is the set of local models.
-type Models struct{}
+	life context.Context // ends at Close
+	end  context.CancelFunc
 
-// New loads and fetches nothing.
-func New(Options) *Models { return &Models{} }
-
-// Load loads the models of the jobs.
-func (m *Models) Load(context.Context, ...Job) error { return errors.ErrUnsupported }
-
-// Pull downloads every model.
-func (m *Models) Pull(context.Context) error { return errors.ErrUnsupported }
-
-// Revision returns "repo@revision".
-func (m *Models) Revision(Job) string { return "" }
-
-// Embed returns a unit vector for each text.
-func (m *Models) Embed(context.Context, []string) ([][]float32, error) {
-	return nil, errors.ErrUnsupported
+	mu    sync.Mutex
+	loads map[Job]*load
 }
 
-// Rerank returns the logit that the passage answers the query.
-func (m *Models) Rerank(_ context.Context, _, _ string) (float64, error) {
-	return 0, errors.ErrUnsupported
+// New loads and fetches nothing: each model is loaded when first needed.
+func New(options Options) *Models {
+	workers := options.Workers
+	if workers <= 0 {
+		cores := runtime.GOMAXPROCS(0)
+		workers = max(cores-1, min(cores, 2))
+	}
+	life, end := context.WithCancel(context.Background())
+	return &Models{
+		hub:     hub.Client{Dir: options.Dir, Progress: options.Progress},
+		sources: catalog,
+		workers: workers,
+		pool:    semaphore.NewWeighted(int64(workers)),
+		life:    life,
+		end:     end,
+		loads:   map[Job]*load{},
+	}
 }
 
-// Entail judges the hypothesis by the premise.
-func (m *Models) Entail(_ context.Context, _, _ string) (Entailment, error) {
-	return Entailment{}, errors.ErrUnsupported
+// Workers returns the most passes that run at once.
+func (m *Models) Workers() int { return m.workers }
+
+// Revision returns "repo@revision" for the job's model without loading it, or
+// "" if there is no such job.
+func (m *Models) Revision(job Job) string {
+	source, ok := m.sources[job]
+	if !ok {
+		return ""
+	}
+	return source.Repo + "@" + source.Revision
 }
 
-// Close releases the models.
-func (m *Models) Close() error { return nil }
+// Pull downloads the models that are not on disk yet, and loads none.
+func (m *Models) Pull(ctx context.Context) error {
+	for _, job := range allJobs {
+		if _, err := m.Fetch(ctx, job); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Fetch returns the folder of the job's model, downloading it if need be.
+func (m *Models) Fetch(ctx context.Context, job Job) (string, error) {
+	source, ok := m.sources[job]
+	if !ok {
+		return "", fmt.Errorf("no embedded model does the job %q", job)
+	}
+	dir, err := m.hub.Fetch(ctx, source)
+	if err != nil {
+		return "", fmt.Errorf("%s model: %w", job, err)
+	}
+	return dir, nil
+}
+
+// Close stops downloads, waits for the passes that are running, and releases
+// the models. Waiting and later calls return ErrClosed.
+func (m *Models) Close() error {
+	m.mu.Lock()
+	m.end()
+	loads := m.loads
+	m.loads = nil
+	m.mu.Unlock()
+
+	if err := m.pool.Acquire(context.Background(), int64(m.workers)); err != nil {
+		return err
+	}
+	defer m.pool.Release(int64(m.workers))
+	var errs []error
+	for _, l := range loads {
+		if <-l.done; l.err == nil {
+			errs = append(errs, l.model.network.Close())
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// pass is one of a network's ways to turn tokens into numbers.
+type pass func(ctx context.Context, ids, types []int32) ([]float32, error)
+
+// run waits for a place in the pool, and does one pass in it.
+func (m *Models) run(ctx context.Context, do pass, ids, types []int32) ([]float32, error) {
+	if err := m.pool.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer m.pool.Release(1)
+	if m.life.Err() != nil {
+		return nil, ErrClosed
+	}
+	return do(ctx, ids, types)
+}

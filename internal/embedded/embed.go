@@ -1,0 +1,86 @@
+package embedded
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// embedWindow is the length that the model's publisher runs it at, though it has more positions.
+const embedWindow = 256
+
+// Embed returns a unit vector for each text. A text of more than 256 tokens is
+// embedded in windows of equal length, which are averaged. A batch uses the
+// whole pool but queues anew for each window, so other calls get their turn.
+func (m *Models) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	if len(texts) == 0 {
+		return nil, nil
+	}
+	embedder, err := m.model(ctx, Embed)
+	if err != nil {
+		return nil, err
+	}
+	vectors := make([][]float32, len(texts))
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(m.workers)
+	for i := 0; i < len(texts) && running.Err() == nil; i++ {
+		group.Go(func() (err error) {
+			vectors[i], err = m.embed(running, embedder, texts[i])
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return vectors, nil
+}
+
+func (m *Models) embed(ctx context.Context, embedder model, text string) ([]float32, error) {
+	room := min(embedWindow, embedder.network.Window()) - embedder.tokens.Overhead(false)
+	var sum []float32
+	for _, window := range windows(embedder.tokens.Encode(text), room, 0) {
+		sequence := embedder.tokens.Single(window)
+		vector, err := m.run(ctx, embedder.network.Mean, sequence.IDs, sequence.Types)
+		if err != nil {
+			return nil, err
+		}
+		normalize(vector)
+		for i, v := range sum {
+			vector[i] += v
+		}
+		sum = vector
+	}
+	normalize(sum)
+	return sum, nil
+}
+
+func normalize(vector []float32) {
+	var squares float64
+	for _, v := range vector {
+		squares += float64(v) * float64(v)
+	}
+	length := float32(max(math.Sqrt(squares), 1e-12))
+	for i := range vector {
+		vector[i] /= length
+	}
+}
+
+// windows covers ids with the fewest windows of at most size that share overlap
+// with their neighbours. Their lengths differ by one at most, so that none is a
+// scrap. There is always one, even for no ids.
+func windows(ids []int32, size, overlap int) [][]int32 {
+	if len(ids) <= size {
+		return [][]int32{ids}
+	}
+	span, stride := len(ids)-overlap, size-overlap
+	parts := make([][]int32, (span+stride-1)/stride)
+	for i := range parts {
+		parts[i] = slices.Clip(ids[i*span/len(parts) : (i+1)*span/len(parts)+overlap])
+	}
+	return parts
+}
