@@ -24,7 +24,7 @@ func parseNormalizers(spec gjson.Result) ([]normalizer, error) {
 		return []normalizer{n}, err
 	}
 	var all []normalizer
-	for _, step := range spec.Get("normalizers").Array() {
+	for _, step := range stripAfterMapping(spec.Get("normalizers").Array()) {
 		some, err := parseNormalizers(step)
 		if err != nil {
 			return nil, err
@@ -32,6 +32,16 @@ func parseNormalizers(spec gjson.Result) ([]normalizer, error) {
 		all = append(all, some...)
 	}
 	return all, nil
+}
+
+// stripAfterMapping does to DeBERTa's steps what transformers does on loading
+// them. In the file's order, a final character that maps to a space, such as
+// U+200B, would leave a stray token. Metaspace absorbs a space at the start.
+func stripAfterMapping(steps []gjson.Result) []gjson.Result {
+	if len(steps) >= 2 && steps[0].Get("type").Str == "Strip" && steps[1].Get("type").Str == "Precompiled" {
+		steps[0], steps[1] = steps[1], gjson.Parse(`{"type": "Strip", "strip_right": true}`)
+	}
+	return steps
 }
 
 func parseNormalizer(spec gjson.Result) (normalizer, error) {
