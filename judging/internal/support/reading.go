@@ -1,0 +1,186 @@
+package support
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"plumbline/ground"
+	"plumbline/internal/embedded"
+	"plumbline/judging/internal/words"
+)
+
+const (
+	// evidenceWords is how much evidence the model reads at once.
+	evidenceWords = 110
+	// maxClaimWords leaves the evidence room among the model's 512 tokens.
+	maxClaimWords = 250
+	// focusFrom is the share of a claim that one sentence must hold to be read alone as well.
+	focusFrom = 0.5
+)
+
+// reading is all that is known of one query. Features are functions of it.
+type reading struct {
+	claim    claim
+	passages []ground.Passage
+	// labels holds the stems of each passage's title, heading and section.
+	labels    []map[string]bool
+	sentences []*sentence
+	// found holds the claim's stems that stand anywhere in the passages or their labels.
+	found map[string]bool
+	// selected is the evidence, best first.
+	selected []*sentence
+	verbatim bool
+	// whole is the model's reading of the selection; focus, of the best
+	// sentence alone where that holds much of the claim, and otherwise the same.
+	whole, focus embedded.Entailment
+}
+
+// sentence is a unit of evidence.
+type sentence struct {
+	words.Sentence
+	// passage and index place it among the query's passages and the reading's sentences.
+	passage, index int
+	// words includes those of the lead.
+	words []words.Word
+	// stems holds those of the claim's stems that the sentence has.
+	stems map[string]bool
+}
+
+func (j *Judge) read(ctx context.Context, query Query) (*reading, error) {
+	r := &reading{passages: query.Passages}
+	for _, passage := range query.Passages {
+		r.labels = append(r.labels, words.Stems(words.Split(label(passage))))
+	}
+	r.claim = newClaim(query, r.labelled)
+	if err := r.index(ctx); err != nil {
+		return nil, err
+	}
+	if r.selected = r.quoted(query.Claim); r.selected == nil {
+		r.selected = r.quoted(r.claim.text)
+	}
+	switch r.verbatim = r.selected != nil; {
+	case r.verbatim:
+		return r, nil
+	case len(r.claim.words) > maxClaimWords:
+		return nil, fmt.Errorf("the claim has over %d words: %w", maxClaimWords, ground.ClaimTooLong)
+	case words.Foreign(r.claim.text):
+		return nil, fmt.Errorf("the claim is not in English: %w", ground.UnsupportedLanguage)
+	case len(r.sentences) == 0 || len(r.claim.words) == 0:
+		return r, nil
+	}
+	r.selected = r.selectEvidence()
+	return r, j.entail(ctx, r)
+}
+
+// index splits the passages and notes where the claim's words stand.
+func (r *reading) index(ctx context.Context) error {
+	r.found = map[string]bool{}
+	for stem := range r.claim.stems {
+		r.found[stem] = r.labelled(stem)
+	}
+	for p, passage := range r.passages {
+		for _, unit := range words.Sentences(passage.Text) {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			s := &sentence{Sentence: unit, passage: p, index: len(r.sentences), words: words.Split(unit.String())}
+			for _, word := range s.words {
+				if r.claim.stems[word.Stem] {
+					if s.stems == nil {
+						s.stems = map[string]bool{}
+					}
+					s.stems[word.Stem], r.found[word.Stem] = true, true
+				}
+			}
+			if len(s.words) > 0 {
+				r.sentences = append(r.sentences, s)
+			}
+		}
+	}
+	return nil
+}
+
+// entail has the model read the selection, less its weakest sentences if the pair is too long.
+func (j *Judge) entail(ctx context.Context, r *reading) (err error) {
+	for {
+		r.whole, err = j.model.Entail(ctx, r.premise(r.selected), r.claim.text)
+		if !errors.Is(err, embedded.ErrTooLong) {
+			break
+		}
+		if len(r.selected) == 1 && !r.narrowBest() {
+			return fmt.Errorf("the claim leaves no room for evidence: %w", ground.ClaimTooLong)
+		}
+		r.selected = r.selected[:(len(r.selected)+1)/2]
+	}
+	r.focus = r.whole
+	if err == nil && len(r.selected) > 1 && r.share(r.best().stems) >= focusFrom {
+		r.focus, err = j.model.Entail(ctx, r.premise(r.selected[:1]), r.claim.text)
+	}
+	return err
+}
+
+func (r *reading) best() *sentence { return r.selected[0] }
+
+func (r *reading) labelled(stem string) bool {
+	return slices.ContainsFunc(r.labels, func(label map[string]bool) bool { return label[stem] })
+}
+
+// share returns how much of the claim's content stands among stems or in the labels.
+func (r *reading) share(stems map[string]bool) float64 {
+	return fraction(r.claim.content, func(word words.Word) bool { return stems[word.Stem] || r.labelled(word.Stem) })
+}
+
+// restsOnForeignText reports whether a verdict might hang on evidence that the
+// model cannot read. A pass rests on the best sentence; a failure, on them all.
+func (r *reading) restsOnForeignText(supported bool) bool {
+	if len(r.selected) == 0 {
+		return false
+	}
+	// Evidence that has the claim's own ordinary words is readable, whatever surrounds them.
+	ordinary := slices.DeleteFunc(slices.Clone(r.claim.content), func(w words.Word) bool { return w.Capital || w.Number() })
+	if fraction(ordinary, func(w words.Word) bool { return r.best().stems[w.Stem] }) > 2.0/3 {
+		return false
+	}
+	if words.Foreign(r.best().Text) {
+		return true
+	}
+	return !supported && r.hasForeignPassage()
+}
+
+// hasForeignPassage reports whether a third or more of some passage is not
+// English, by an even sample of its sentences.
+func (r *reading) hasForeignPassage() bool {
+	const sample = 60
+	foreign, all := make([]int, len(r.passages)), make([]int, len(r.passages))
+	for i, s := range r.sentences {
+		if all[s.passage] > 0 && i%(len(r.sentences)/sample+1) != 0 {
+			continue
+		}
+		all[s.passage] += len(s.words)
+		if words.Foreign(s.Text) {
+			foreign[s.passage] += len(s.words)
+		}
+	}
+	for p := range all {
+		if foreign[p] > 0 && 3*foreign[p] >= all[p] {
+			return true
+		}
+	}
+	return false
+}
+
+func count[T any](all []T, test func(T) bool) (n float64) {
+	for _, one := range all {
+		if test(one) {
+			n++
+		}
+	}
+	return n
+}
+
+// fraction is zero for no items.
+func fraction[T any](all []T, test func(T) bool) float64 {
+	return count(all, test) / float64(max(len(all), 1))
+}
