@@ -1,0 +1,204 @@
+package claims
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"plumbline/ground"
+)
+
+// A sentence escapes checking only if every clause of it is a known frame.
+// Whatever is not recognised is a claim.
+
+const (
+	qualifier = `(?:(?:the|my|our|these|those|this|your|any|all|of|provided|given|available|supplied|retrieved|above|cited|current|relevant|source|reference|three|two) )*`
+	material  = `(?:sources?|passages?|documents?|documentation|docs|context|texts?|excerpts?|materials?|information|articles?|knowledge base|search results|references?)(?: \d+(?: (?:and|or) \d+)?)?`
+	sources   = qualifier + material + `(?: (?:provided|given|available|supplied|above|here|(?:that )?(?:i|you|we) (?:have|found|provided|gave|shared|was given|can see)|access to|to me|me))*`
+	adverbs   = `(?:(?:\w+ly|also|still|just|seem to|appear to) )*`
+	telling   = `(?:mention|say|said|state|specif|cover|contain|includ|provid|address|discuss|giv|offer|answer|explain|describ|list|indicat|detail|tell|defin|clarif|outlin|refer|ha[sv]|talk|go into|make|show|touch|identif|elaborat|found|available|clear)\w*`
+	knowledge = `(?:(?:any|enough|sufficient|the|that|this|an?|specific|further|more|relevant|additional|such|direct|explicit|clear|exact|definitive|other|necessary) )*(?:information|info|mention|details?|answer|data|reference|indication|guidance)`
+	finding   = `(?:find|locate|see|answer|determine|confirm|say|tell|know|provide|give|verify|help|assist)`
+)
+
+func anchored(patterns ...string) *regexp.Regexp {
+	return regexp.MustCompile(`^(?:` + strings.Join(patterns, "|") + `)`)
+}
+
+var (
+	filler = anchored(
+		`(?:sure|sure thing|certainly|of course|absolutely|okay|ok|alright|got it|understood|no problem|great|well|hello|hi|hey|(?:hello|hi|hey) there|greetings|welcome|good (?:morning|afternoon|evening|luck)|goodbye|bye|cheers|best regards|unfortunately|however|therefore|thus|sadly|also|additionally|otherwise|overall|please|note|please note|answer|in summary|in short|(?:my )?apologies|i apologi[sz]e|(?:i am )?(?:sorry|afraid)|you are welcome|my pleasure)$`,
+		`(?:based (?:solely |only )?(?:on|upon)|according to|from|in|given|using|after reviewing|looking at) `+sources+`$`,
+		`no chat model is set$`, `quoted$`)
+	admission = anchored(
+		sources+` `+adverbs+`(?:(?:do|does|did) not|fails? to|cannot|never) `+adverbs+telling,
+		sources+` `+adverbs+`(?:(?:is|are|remains?) (?:silent|unclear|insufficient|not (?:enough|sufficient|clear))|lacks?|\w+ (?:no `+knowledge+`|nothing))`,
+		`(?:none|neither) of `+sources+` `+adverbs+telling,
+		`(?:nothing|no `+knowledge+`) (?:in|from) `+sources,
+		`no `+material+` `+adverbs+telling,
+		`(?:i (?:am |was )?)?`+adverbs+`(?:cannot|could not|did not|do not|unable to|not able to) `+adverbs+finding+`\b`,
+		`we (?:could not|cannot|did not|were unable to) find\b`,
+		`i (?:do not have|have no|found no|could find no|see no|lack) (?:access|`+knowledge+`)`,
+		`i (?:found nothing|am not (?:sure|certain))`,
+		`there (?:is|are|was) `+adverbs+`(?:no|not|insufficient) `+knowledge,
+		`(?:no|not enough|insufficient) `+knowledge+`.* (?:is|was|are) (?:provided|given|available|found)`,
+		`it is (?:not possible|impossible|not clear|unclear) .*\b(?:from|in|on) `+sources+`\b`,
+		`.*\b(?:is|are|was|were|can) ?not `+adverbs+`(?:be )?(?:`+telling+`|determined) (?:in|by|from|within) `+sources+`$`,
+		`(?:that|this) information is not (?:available|provided|given)$`)
+	announcement = anchored(
+		`(?:here|below) (?:is|are) (?:what (?:i (?:have |could )?(?:found|find)|` + sources + ` says?)|(?:(?:the|a|an|some|my|your|few|brief|short|quick|key|main|relevant) )*(?:answer|summary|overview|details|information|points|steps|breakdown|findings|results|list))\b`)
+	courtesy = anchored(
+		`(?:please )?(?:just )?let (?:me|us) know\b`, `(?:please )?(?:feel free|do not hesitate) to (?:ask|reach out|let|contact)\b`, `(?:please |just )ask$`,
+		`(?:i )?hope (?:this|that|it)(?: \w+)? (?:helps|helped|helpful|answers|clarifies)\b`,
+		`(?:thanks|thank you)(?: (?:very|so) much)?(?:$| for\b)`, `(?:that is an? |what an? )?(?:great|good|excellent|interesting) question$`,
+		`(?:i am |i would be |i will be )?(?:always )?(?:happy|glad|here) to (?:help|assist|answer|explain|clarify)\b`, `i can help\b`, `glad i could help$`,
+		`have an? (?:great|nice|good|wonderful) \w+$`, `let me (?:check|explain|look|see|help|search)\b`, `(?:sorry|i am sorry|i apologi[sz]e) (?:for|about|to hear)\b`,
+		`(?:if|should) you (?:have|need|want|would like|require) (?:(?:any|more|further|other|additional) )*(?:questions?|help|assistance|information|details|anything|clarification)\b`,
+		`for (?:(?:more|further|additional) )+(?:help|assistance|information|details)\b`)
+	handOff = anchored(
+		`(?:please |you (?:may|might|can|could) (?:want to |wish to |need to )?|i (?:would )?(?:recommend|suggest) (?:that )?(?:you )?|try |consider )?` +
+			`(?:contact|reach(?:ing)? out to|consult|check(?:ing)? with|ask|speak(?:ing)? (?:to|with))(?:ing)? ` +
+			`(?:(?:(?:our|the|a|your|customer) )*(?:support|service|us|help desk|human|professional)(?: team| agent)?(?: directly)?$|` +
+			`(?:\w+ ){1,5}for (?:(?:more|further|additional) )*(?:help|assistance|information|details|guidance|clarification|advice)\b)`)
+	preamble = anchored(`(?:(?:and|but|so|unfortunately|i am afraid|(?:please )?note that|it (?:seems|appears)(?: that)?|it is (?:important to note|worth noting) that) )+`)
+
+	contractions = strings.NewReplacer("can't", "cannot", "can’t", "cannot", "n't", " not", "n’t", " not", "'m", " am", "’m", " am",
+		"'re", " are", "’re", " are", "'d", " would", "’d", " would", "'ll", " will", "’ll", " will", "'ve", " have", "’ve", " have",
+		"here's", "here is", "here’s", "here is", "that's", "that is", "that’s", "that is", "it's", "it is", "it’s", "it is")
+
+	// cues are words of which every frame has one; a sentence without any needs no closer look.
+	cues = setOf(`not no cannot never none neither nothing unable silent lack lacks fail fails insufficient unclear impossible
+		sure certainly course absolutely okay ok alright got understood great hello hi hey greetings welcome good goodbye bye cheers regards
+		apologies apologize apologise sorry pleasure here below let free ask asking hope thanks thank question happy glad help nice wonderful
+		contact contacting reach reaching consult consulting check checking speak speaking`)
+	turns = setOf(`but however although though yet because since so which whereas while except besides beyond apart aside only instead than
+		unless despite therefore thus meaning`)
+	verbs = setOf(`is are was were has have had will must shall can cannot may might should would does do did costs cost takes requires
+		applies apply includes expires lasts gets get pay pays need needs allows allowed covers charges starts ends opens closes`)
+	subjects      = setOf("they it you we he she there this these that most usually typically generally")
+	questionWords = setOf(`what which who whom whose when where why how is are was were do does did can could would will should shall may have has
+		anything any want need if or`)
+)
+
+// clause is a run of words, and the word or punctuation that joins it to the one before.
+type clause struct {
+	joint string
+	words []string
+}
+
+func clausesOf(text string) []clause {
+	var clauses []clause
+	current := clause{}
+	next := func(joint string) {
+		if len(current.words) > 0 {
+			clauses = append(clauses, current)
+		} else if current.joint != "" && current.joint != "," {
+			joint = current.joint
+		}
+		current = clause{joint: joint}
+	}
+	for field := range strings.FieldsSeq(strings.ReplaceAll(text, "—", " - ")) {
+		word := strings.TrimFunc(field, func(r rune) bool { return !isAlnum(r) && !unicode.Is(unicode.Sc, r) })
+		if field[0] == '(' {
+			next(",")
+		}
+		switch {
+		case field == "-" || field == "–" || turns[word] || word == "and":
+			next(word + " ")
+		case word != "":
+			current.words = append(current.words, word)
+		}
+		if last := lastRune(strings.TrimRight(field, closers)); strings.ContainsRune(",;:.!?", last) {
+			next(string(last))
+		}
+	}
+	next("")
+	return clauses
+}
+
+func (c clause) hasVerb() bool {
+	return slices.ContainsFunc(c.words, func(word string) bool { return verbs[word] })
+}
+
+// hasDetail reports a figure or an address: something that could be wrong.
+func hasDetail(text string) bool {
+	return strings.ContainsAny(text, "0123456789@") || strings.Contains(text, "://") || strings.Contains(text, "www.") || strings.Contains(text, ".com")
+}
+
+func hasAmount(text string) bool {
+	return strings.ContainsAny(text, "$€£¥%") && hasDetail(text)
+}
+
+// extendsTopic reports the "cats" and "or birds" of "dogs, cats, or birds".
+func (c clause) extendsTopic() bool {
+	if c.joint != "," && c.joint != "and " || hasDetail(strings.Join(c.words, " ")) || subjects[c.words[0]] {
+		return false
+	}
+	return c.words[0] == "nor" || !c.hasVerb() && (len(c.words) <= 3 || c.joint != "," || slices.Contains([]string{"or", "such", "including"}, c.words[0]))
+}
+
+func normalise(text string) string { return contractions.Replace(strings.ToLower(text)) }
+
+func anyWord(text string, set map[string]bool) bool {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if set[word] {
+			return true
+		}
+	}
+	return false
+}
+
+// classify says what a sentence of plain prose is, and whether it announces what follows.
+func classify(text string) (kind ground.SegmentKind, announces bool) {
+	text = normalise(text)
+	if last := lastRune(strings.TrimRight(text, closers)); (last == '?' || last == '？' || last == '؟') && isQuestion(text) {
+		return ground.Framing, false
+	}
+	if !anyWord(text, cues) {
+		return ground.Factual, false
+	}
+	kind, hasTopic := ground.Framing, false
+	for _, c := range clausesOf(text) {
+		words := strings.Join(c.words, " ")
+		if filler.MatchString(words) {
+			continue
+		}
+		switch words = words[len(preamble.FindString(words)):]; {
+		case admission.MatchString(words) && !(strings.Contains(words, " that ") && hasAmount(words)):
+			kind = ground.Admission
+		case !hasDetail(words) && isBare(announcement, words):
+			announces = true
+		case !hasDetail(words) && (isBare(courtesy, words) || isBare(handOff, words)):
+		case hasTopic && c.extendsTopic():
+		default:
+			return ground.Factual, false
+		}
+		hasTopic = true
+	}
+	return kind, announces && kind == ground.Framing
+}
+
+// isBare reports a frame that is followed by no more than a topic or a condition.
+func isBare(frame *regexp.Regexp, words string) bool {
+	match := frame.FindString(words)
+	rest, _, _ := strings.Cut(words[len(match):], " if ")
+	return match != "" && !anyWord(rest, verbs) && !strings.HasPrefix(rest, " that ")
+}
+
+// isQuestion reports whether text, which ends in a question mark, only asks.
+func isQuestion(text string) bool {
+	if strings.Contains(text, "you know") && hasDetail(text) || strings.Contains(text, "did you know") || strings.Contains(text, "you aware that") {
+		return false
+	}
+	clauses := clausesOf(text)
+	for i, c := range clauses {
+		if questionWords[c.words[0]] || i == len(clauses)-1 {
+			return true
+		}
+		if words := strings.Join(c.words, " "); (c.hasVerb() || hasDetail(words)) && !filler.MatchString(words) && !isBare(courtesy, words) {
+			return false
+		}
+	}
+	return true
+}

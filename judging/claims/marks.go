@@ -1,0 +1,250 @@
+package claims
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"plumbline/ground"
+)
+
+const (
+	// maxDigits keeps years and amounts from being read as source numbers.
+	maxDigits = 3
+	// maxSources is the most that one mark cites; a wider range is not a citation.
+	maxSources = 100
+	// maxMark is the longest mark, in bytes.
+	maxMark = 160
+)
+
+var (
+	sourceNouns = setOf("source sources passage passages document documents doc docs excerpt excerpts context ref reference references citation")
+	locators    = setOf("p pp page pages para paragraph sec section line lines ch chapter art article clause")
+	arrayNames  = setOf("arr array args argv list lst items vec buf nums matrix row col str dict tuple foo")
+	markClosers = map[rune]rune{'[': ']', '［': '］', '【': '】', '(': ')', '（': '）'}
+)
+
+// markAt reads a bracketed citation at i. If there is none, stop is i.
+func (v *view) markAt(i int) (sources []int, stop int) {
+	opener, size := v.peek(i)
+	closer, ok := markClosers[opener]
+	if !ok {
+		return nil, i
+	}
+	start := v.skipAny(i+size, "^ ")
+	if opener == '[' && v.at(start) == '[' && v.at(start+1) != '[' {
+		if sources, stop = v.markAt(start); stop > start && v.at(stop) == ']' && v.at(stop+1) != '(' {
+			return sources, stop + 1
+		}
+		return nil, i
+	}
+	if v.has(start, "see ") {
+		start += len("see ")
+	}
+	// A bare number in round brackets is a list's or a contract's: "fourteen (14) days".
+	if noun, _ := v.word(start); !sourceNouns[noun] && (closer == ')' || closer == '）' || !unicode.IsDigit(v.at(start))) {
+		return nil, i
+	}
+	stop = start
+	for r, width := v.peek(stop); r != closer; r, width = v.peek(stop) {
+		if stop += width; r == end || isBreak(r) || r == opener || stop-i > maxMark {
+			return nil, i
+		}
+	}
+	inside := wholeView(v.text[start:stop])
+	stop += len(string(closer))
+	if sources = inside.citedSources(); sources == nil || opener == '[' && v.isLinkTarget(stop) {
+		return nil, i
+	}
+	return sources, stop
+}
+
+// isLinkTarget reports the "(url)" of a Markdown link.
+func (v *view) isLinkTarget(i int) bool {
+	if v.at(i) != '(' {
+		return false
+	}
+	noun, stop := v.word(i + 1)
+	return !sourceNouns[noun] || !isSpace(v.at(stop))
+}
+
+// pastMarks skips a run of marks, such as "[1], [2]".
+func (v *view) pastMarks(i int) int {
+	for next := i; ; next = v.skip(i, func(r rune) bool { return isSpace(r) || r == ',' || r == ';' }) {
+		_, stop := v.markAt(next)
+		if stop == next {
+			return i
+		}
+		i = stop
+	}
+}
+
+// citedSources reads all that stands between a mark's brackets: numbers, and
+// perhaps a place in the source.
+func (v *view) citedSources() []int {
+	var sources []int
+	for i := 0; ; i++ {
+		more, stop := v.numbersAt(i)
+		if more == nil {
+			return nil
+		}
+		sources = append(sources, more...)
+		i = v.skipAny(stop, ",; ]")
+		place, _ := v.word(i)
+		if v.at(i) != end && !locators[place] && !strings.ContainsRune("†§¶:", v.at(i)) {
+			return nil
+		}
+		if i = v.skip(i, func(r rune) bool { return r != ';' }); v.at(i) == end {
+			return distinct(sources)
+		}
+	}
+}
+
+// numbersAt reads "2", "1, 2", "1–3" or "Passages 1 and 2".
+func (v *view) numbersAt(i int) (sources []int, stop int) {
+	for stop = i; ; {
+		first, after := v.numberAt(v.pastNoun(v.skip(i, isSpace)))
+		if first == 0 {
+			return sources, stop
+		}
+		last := first
+		if dash := v.skip(after, isSpace); strings.ContainsRune("-–—‑", v.at(dash)) {
+			if n, past := v.numberAt(v.skipAny(dash, "-–—‑ ")); n > first {
+				last, after = n, past
+			}
+		}
+		if len(sources)+last-first >= maxSources {
+			return nil, i
+		}
+		for n := first; n <= last; n++ {
+			sources = append(sources, n)
+		}
+		stop, i = after, v.skip(after, func(r rune) bool { return isSpace(r) || strings.ContainsRune(",;，、&^][", r) })
+		if v.has(i, "and ") {
+			i += len("and ")
+		}
+		if strings.TrimFunc(v.text[stop:i], isSpace) == "" {
+			return sources, stop
+		}
+	}
+}
+
+func (v *view) pastNoun(i int) int {
+	noun, stop := v.word(i)
+	if !sourceNouns[noun] {
+		return i
+	}
+	if stop = v.skip(stop, isSpace); v.has(stop, "id ") {
+		stop += len("id ")
+	}
+	return v.skipAny(stop, ":#[ ")
+}
+
+// numberAt reads a source's number, or returns 0.
+func (v *view) numberAt(i int) (n, stop int) {
+	stop = v.skip(i, func(r rune) bool { return isDigit(r) || '０' <= r && r <= '９' })
+	digits := strings.Map(func(r rune) rune {
+		if r >= '０' {
+			return r - '０' + '0'
+		}
+		return r
+	}, v.text[i:stop])
+	if digits == "" || len(digits) > maxDigits || digits[0] == '0' || unicode.IsLetter(v.at(stop)) ||
+		v.at(stop) == '%' || v.at(stop) == '.' && isDigit(v.at(stop+1)) {
+		return 0, i
+	}
+	n, _ = strconv.Atoi(digits) // at most three ASCII digits
+	return n, stop
+}
+
+func distinct(sources []int) []int {
+	var once []int
+	for _, n := range sources {
+		if !slices.Contains(once, n) {
+			once = append(once, n)
+		}
+	}
+	return once
+}
+
+// findMarkers returns the citations in raw[body], outside code and links.
+func findMarkers(raw string, body ground.Span) []ground.Marker {
+	var markers []ground.Marker
+	v := wholeView(raw[:body.End])
+	code := codeSpans{}
+	markEnd := body.Start
+	for i := body.Start; i < body.End; {
+		v.limit = i + maxLookahead
+		b := raw[i]
+		if b == '`' || b == '\\' || b == ']' || b == ':' {
+			i = v.pastLiteral(i, code)
+			continue
+		}
+		var marker ground.Marker
+		switch {
+		case b == '[' || b == '(' || b == "【"[0] || b == "［"[0]:
+			if sources, stop := v.markAt(i); stop > i && (b != '[' || i == markEnd || !v.isIndex(i, stop)) {
+				marker = ground.Marker{Span: ground.Span{Start: i, End: stop}, Sources: sources}
+			}
+		case strings.IndexByte("sSpPdDeE", b) >= 0 && (i == body.Start || strings.IndexByte(" *_(\n", raw[i-1]) >= 0):
+			marker = v.proseAt(i)
+		}
+		if marker.Sources != nil && v.frame(&marker, body.Start, markEnd) {
+			markers = append(markers, marker)
+			i, markEnd = marker.End, marker.End
+			continue
+		}
+		i++
+	}
+	return markers
+}
+
+// codeSpans holds the lengths of backtick runs known to have no partner.
+type codeSpans map[int]bool
+
+// pastLiteral skips inline code, an escape, a link's target or a URL at i; else one byte.
+func (v *view) pastLiteral(i int, unclosed codeSpans) int {
+	v.limit = len(v.text)
+	switch {
+	case v.has(i, "\\`"):
+		return i + 2
+	case v.has(i, "]("):
+		return v.skip(i, func(r rune) bool { return r != ')' && !isWhite(r) })
+	case v.has(i, "://"):
+		stop := v.skip(i, func(r rune) bool { return !isWhite(r) && r != '[' && r != '`' })
+		if v.at(stop) == '[' && strings.ContainsAny(v.text[i:stop], "?#") {
+			return v.skip(stop, func(r rune) bool { return !isWhite(r) })
+		}
+		return stop
+	case v.at(i) != '`':
+		return i + 1
+	}
+	opened := v.skipAny(i, "`")
+	for from := opened; !unclosed[opened-i]; {
+		offset := strings.IndexByte(v.text[from:], '`')
+		if offset < 0 {
+			unclosed[opened-i] = true
+			break
+		}
+		start := from + offset
+		if from = v.skipAny(start, "`"); from-start == opened-i {
+			return from
+		}
+	}
+	return opened
+}
+
+// isIndex tells "arr[1]", "x = [1, 2]" and the link "[text][1]" from "a fee[1]".
+func (v *view) isIndex(start, stop int) bool {
+	before := v.text[:start]
+	if lastRune(before) == ']' || strings.HasSuffix(before, "= ") || strings.HasSuffix(before, "=") {
+		return true
+	}
+	name := lastWord(before, "_")
+	if name == "" || name[0] > unicode.MaxASCII || !unicode.IsLetter(rune(name[0])) {
+		return false
+	}
+	return len(name) == 1 && name != strings.ToUpper(name) || arrayNames[name] || strings.Contains(strings.Trim(name, "_"), "_") ||
+		v.at(v.skip(stop, isSpace)) == '=' || v.at(stop) == '.' && unicode.IsLower(v.at(stop+1))
+}
