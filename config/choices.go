@@ -1,0 +1,84 @@
+package config
+
+import (
+	"reflect"
+
+	"plumbline/ground"
+)
+
+// Mode is what the citation check does with its verdicts.
+type Mode string
+
+// The modes.
+const (
+	Off      Mode = "off"
+	Annotate Mode = "annotate"
+	Enforce  Mode = "enforce"
+)
+
+// Audience is who talks to an agent.
+type Audience string
+
+// The audiences.
+const (
+	Internal Audience = "internal"
+	Public   Audience = "public"
+)
+
+// Release is when a streamed answer reaches the client.
+type Release string
+
+// The release modes.
+const (
+	Live     Release = "live"
+	Sentence Release = "sentence"
+	Whole    Release = "whole"
+)
+
+// Removal is what enforce takes out of a failed claim.
+type Removal string
+
+// The removals.
+const (
+	RemoveCitation Removal = "citation"
+	RemoveSentence Removal = "sentence"
+)
+
+// OnUnchecked is what enforce does with an answer that has an unchecked claim.
+type OnUnchecked string
+
+// The choices for unchecked claims.
+const (
+	ReleaseUnchecked OnUnchecked = "release"
+	RefuseUnchecked  OnUnchecked = "refuse"
+)
+
+// Detail is how much of the result a client gets.
+type Detail string
+
+// The levels of detail.
+const (
+	FullResult   Detail = "full"
+	ReaderResult Detail = "reader"
+	NoResult     Detail = "none"
+)
+
+// choices lists the values that each enumerated type takes.
+var choices = map[reflect.Type][]string{}
+
+func init() {
+	allow(Off, Annotate, Enforce)
+	allow(Internal, Public)
+	allow(Live, Sentence, Whole)
+	allow(RemoveCitation, RemoveSentence)
+	allow(ReleaseUnchecked, RefuseUnchecked)
+	allow(FullResult, ReaderResult, NoResult)
+	allow(ground.Sealed, ground.Signed, ground.Declared, ground.External)
+}
+
+func allow[T ~string](values ...T) {
+	kind := reflect.TypeFor[T]()
+	for _, value := range values {
+		choices[kind] = append(choices[kind], string(value))
+	}
+}

@@ -1,0 +1,141 @@
+// Package config reads and validates the YAML configuration, and resolves an
+// agent's settings from the platform's.
+package config
+
+import (
+	"io/fs"
+	"time"
+
+	"plumbline/ground"
+)
+
+// Names of upstreams that exist without being configured.
+const (
+	DefaultUpstream    = "default"
+	ExtractiveUpstream = "extractive"
+)
+
+// Config is a validated configuration. It must not change once it is in use.
+type Config struct {
+	Listen string `yaml:"listen"`
+	// AllowNetworkWithoutKeys lets a server with no keys listen beyond loopback.
+	AllowNetworkWithoutKeys bool                `yaml:"allow_network_without_keys"`
+	DataDir                 string              `yaml:"data_dir"`
+	Keys                    []Key               `yaml:"keys"`
+	Upstreams               map[string]Upstream `yaml:"upstreams"`
+	Models                  Models              `yaml:"models"`
+	Limits                  Limits              `yaml:"limits"`
+	Checks                  Checks              `yaml:"checks"`
+	Agents                  map[string]Agent    `yaml:"agents"`
+	DefaultAgent            string              `yaml:"default_agent"`
+}
+
+// Secret is a credential. It cannot be empty, and it does not print.
+type Secret string
+
+func (Secret) String() string { return "[secret]" }
+
+// Key is a credential that an app presents to Plumbline.
+type Key struct {
+	Name string `yaml:"name"`
+	Key  Secret `yaml:"key"`
+	// Agents lists the agents that the key may use; nil means all.
+	Agents      []string `yaml:"agents"`
+	Passthrough bool     `yaml:"passthrough"`
+}
+
+// Upstream is an OpenAI-compatible server. One with no BaseURL is the built-in
+// extractive upstream.
+type Upstream struct {
+	BaseURL string `yaml:"base_url"`
+	APIKey  Secret `yaml:"api_key"`
+	// StreamUsage asks for token counts on checked streams.
+	StreamUsage      bool          `yaml:"stream_usage"`
+	FirstByteTimeout time.Duration `yaml:"first_byte_timeout"`
+	IdleTimeout      time.Duration `yaml:"idle_timeout"`
+}
+
+func (u *Upstream) setDefaults() {
+	*u = Upstream{StreamUsage: true, FirstByteTimeout: 10 * time.Minute, IdleTimeout: 5 * time.Minute}
+}
+
+// Models places the embedded models.
+type Models struct {
+	Dir     string `yaml:"dir"`
+	Workers int    `yaml:"workers"`
+}
+
+// Limits bounds what one client can ask of the server.
+type Limits struct {
+	MaxBodyBytes int           `yaml:"max_body_bytes"`
+	WriteTimeout time.Duration `yaml:"write_timeout"`
+	Heartbeat    time.Duration `yaml:"heartbeat"`
+}
+
+// Agent is an agent as the file describes it. Config.Settings fills the gaps.
+type Agent struct {
+	Description      string      `yaml:"description"`
+	Instructions     string      `yaml:"instructions"`
+	Upstream         string      `yaml:"upstream"`
+	Model            string      `yaml:"model"`
+	Audience         Audience    `yaml:"audience"`
+	Anonymous        bool        `yaml:"anonymous"`
+	Strict           bool        `yaml:"strict"`
+	Refusal          string      `yaml:"refusal"`
+	Release          Release     `yaml:"release"`
+	Remove           Removal     `yaml:"remove"`
+	OnUnchecked      OnUnchecked `yaml:"on_unchecked"`
+	RequireCitations *bool       `yaml:"require_citations"`
+	Result           Detail      `yaml:"result"`
+	// DefaultProvenance is that of sources from the app that carry none.
+	DefaultProvenance ground.Provenance `yaml:"default_provenance"`
+	Sources           []Source          `yaml:"sources"`
+	TopK              int               `yaml:"top_k"`
+	// MaxInputChars and MaxOutputTokens cap a public agent's requests.
+	MaxInputChars   int         `yaml:"max_input_chars"`
+	MaxOutputTokens int         `yaml:"max_output_tokens"`
+	Checks          AgentChecks `yaml:"checks"`
+}
+
+func (a *Agent) setDefaults() {
+	*a = Agent{
+		Upstream:          DefaultUpstream,
+		Audience:          Internal,
+		Refusal:           "I can't find that in my sources.",
+		Remove:            RemoveCitation,
+		OnUnchecked:       ReleaseUnchecked,
+		DefaultProvenance: ground.Sealed,
+		TopK:              6,
+		MaxInputChars:     16000,
+		MaxOutputTokens:   1024,
+	}
+}
+
+// Source is a folder of documents, or one document.
+type Source struct {
+	Path       string            `yaml:"path"`
+	Provenance ground.Provenance `yaml:"provenance"`
+	// FS, if set, holds the documents in place of the disk.
+	FS fs.FS `yaml:"-"`
+}
+
+func (s *Source) setDefaults() { *s = Source{Provenance: ground.Sealed} }
+
+func (c *Config) setDefaults() {
+	*c = Config{
+		Listen:  "127.0.0.1:8787",
+		DataDir: ".plumbline",
+		Limits:  Limits{MaxBodyBytes: 32 << 20, WriteTimeout: time.Minute, Heartbeat: 15 * time.Second},
+		Checks:  defaultChecks(),
+	}
+}
+
+// HasPublicAgent reports whether any agent faces the public.
+func (c *Config) HasPublicAgent() bool {
+	for _, agent := range c.Agents {
+		if agent.Audience == Public {
+			return true
+		}
+	}
+	return false
+}

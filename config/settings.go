@@ -1,0 +1,62 @@
+package config
+
+import "cmp"
+
+// Settings is an agent with nothing left unset: Release and Result are filled
+// in, and the fields below replace the agent's Checks and RequireCitations.
+type Settings struct {
+	Agent
+	Name            string
+	Citations       Mode
+	CitationsNeeded bool
+}
+
+// Settings resolves the named agent against the platform's defaults.
+func (c *Config) Settings(name string) (Settings, bool) {
+	agent, ok := c.Agents[name]
+	if !ok {
+		return Settings{}, false
+	}
+	s := Settings{Agent: agent, Name: name, CitationsNeeded: orDefault(agent.RequireCitations, true)}
+	s.Citations = cmp.Or(agent.Checks.Citations, c.Checks.Citations.defaultMode())
+	s.Release = cmp.Or(agent.Release, s.defaultRelease())
+	s.Result = cmp.Or(agent.Result, s.defaultResult())
+	return s, true
+}
+
+// Guarded reports whether the agent may serve only the routes that it can check.
+func (s Settings) Guarded() bool {
+	return s.Citations != Off || s.Audience == Public
+}
+
+func (c CitationsCheck) defaultMode() Mode {
+	if !c.Enabled {
+		return Off
+	}
+	return c.Mode
+}
+
+func (s Settings) defaultRelease() Release {
+	switch {
+	case s.Audience == Public:
+		return Whole
+	case s.Citations == Enforce:
+		return Sentence
+	default:
+		return Live
+	}
+}
+
+func (s Settings) defaultResult() Detail {
+	if s.Audience == Public {
+		return ReaderResult
+	}
+	return FullResult
+}
+
+func orDefault[T any](value *T, fallback T) T {
+	if value == nil {
+		return fallback
+	}
+	return *value
+}

@@ -1,0 +1,129 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"net"
+	"net/netip"
+	"net/url"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// validate holds the rules that involve more than one value.
+func (c *Config) validate(found *problems) {
+	c.validateListen(found)
+	c.validateKeys(found)
+	if c.DataDir == "" {
+		found.add("data_dir", "is empty; name a folder, or remove the key")
+	}
+	if c.Checks.Citations.AutoAccept <= 0.5 {
+		found.add("checks.citations.auto_accept", "must be above 0.5, or enforce would act on a coin toss; the default is 0.8")
+	}
+	for _, name := range names(c.Upstreams) {
+		if base := c.Upstreams[name].BaseURL; base != "" {
+			validateURL(found, "upstreams."+name+".base_url", base)
+		}
+	}
+	for _, name := range names(c.Agents) {
+		c.validateAgent(found, name)
+	}
+	if c.DefaultAgent != "" {
+		mustName(found, "default_agent", "agent", c.DefaultAgent, c.Agents)
+	}
+}
+
+func (c *Config) validateListen(found *problems) {
+	host, port, err := net.SplitHostPort(c.Listen)
+	if err == nil {
+		_, err = strconv.ParseUint(port, 10, 16)
+	}
+	if err != nil {
+		found.add("listen", "%q is not a host and port, such as 127.0.0.1:8787", c.Listen)
+		return
+	}
+	address, err := netip.ParseAddr(host)
+	loopback := host == "localhost" || err == nil && address.IsLoopback()
+	if !loopback && len(c.Keys) == 0 && !c.AllowNetworkWithoutKeys {
+		found.add("listen", "%q is open to the network, and there are no keys; add keys, listen on loopback (127.0.0.1), "+
+			"or set allow_network_without_keys: true (flag: --allow-network-without-keys)", c.Listen)
+	}
+}
+
+func (c *Config) validateKeys(found *problems) {
+	for i, key := range c.Keys {
+		path := fmt.Sprintf("keys[%d]", i)
+		switch {
+		case key.Name == "":
+			found.add(path, "needs a name, such as name: shop")
+		case key.Key == "":
+			found.add(path, `needs a key, such as key: "${SHOP_KEY}"`)
+		case slices.ContainsFunc(c.Keys[:i], func(k Key) bool { return k.Name == key.Name }):
+			found.add(path+".name", "%q names an earlier key too; give each its own name", key.Name)
+		case slices.ContainsFunc(c.Keys[:i], func(k Key) bool { return k.Key == key.Key }):
+			found.add(path+".key", "is the same secret as an earlier key's; give each its own")
+		}
+		for j, agent := range key.Agents {
+			mustName(found, fmt.Sprintf("%s.agents[%d]", path, j), "agent", agent, c.Agents)
+		}
+	}
+}
+
+var agentName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]*$`)
+
+func (c *Config) validateAgent(found *problems, name string) {
+	agent, path := c.Agents[name], "agents."+name
+	if !agentName.MatchString(name) {
+		found.add(path, "an agent's name goes in URLs; use letters, digits, dots, dashes and underscores")
+	}
+	mustName(found, path+".upstream", "upstream", agent.Upstream, c.Upstreams)
+	if strings.TrimSpace(agent.Refusal) == "" {
+		found.add(path+".refusal", "is empty; write the reply, or remove the key")
+	}
+	if agent.Audience == Public && agent.Release == Live {
+		found.add(path+".release", "a public agent's answers are held back; use whole or sentence")
+	}
+	if agent.Anonymous && agent.Audience != Public {
+		found.add(path+".anonymous", "only a public agent can be anonymous; add audience: public")
+	}
+	for i, source := range agent.Sources {
+		validateSource(found, fmt.Sprintf("%s.sources[%d].path", path, i), source)
+	}
+}
+
+func validateSource(found *problems, path string, source Source) {
+	if source.FS != nil {
+		return
+	}
+	_, err := os.Stat(source.Path)
+	switch {
+	case source.Path == "":
+		found.add(path, "is missing; name a folder of documents")
+	case errors.Is(err, fs.ErrNotExist) && found.file != "":
+		found.add(path, "%s does not exist; a relative path starts at this file's folder", source.Path)
+	case errors.Is(err, fs.ErrNotExist):
+		found.add("", "the documents folder %s does not exist", source.Path)
+	case err != nil:
+		found.add(path, "%v", err)
+	}
+}
+
+func validateURL(found *problems, path, text string) {
+	parsed, err := url.Parse(text)
+	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		found.add(path, "is not an http or https URL, such as http://127.0.0.1:11434/v1")
+	}
+}
+
+func mustName[T any](found *problems, path, kind, name string, defined map[string]T) {
+	if _, ok := defined[name]; !ok {
+		found.add(path, "no %s is named %q; %s", kind, name, suggest(name, names(defined)))
+	}
+}
+
+func names[T any](defined map[string]T) []string { return slices.Sorted(maps.Keys(defined)) }

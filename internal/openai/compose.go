@@ -1,0 +1,41 @@
+package openai
+
+import (
+	"cmp"
+	"crypto/rand"
+	"strings"
+	"time"
+)
+
+// Compose writes the reply of a model that gives one fixed answer, in the form
+// that the request asks for. Refusals and the extractive upstream start from it.
+func (r *Request) Compose(model, text string) (body []byte, contentType string) {
+	envelope := set("{}", "id", "chatcmpl-"+rand.Text())
+	envelope = set(set(envelope, "created", time.Now().Unix()), "model", cmp.Or(model, r.Model))
+	if !r.Stream {
+		choices := make([]string, r.Choices)
+		for i := range choices {
+			choice := set(`{"message":{"role":"assistant"},"finish_reason":"stop"}`, "message.content", text)
+			choices[i] = set(choice, "index", i)
+		}
+		envelope = setRaw(set(envelope, "object", "chat.completion"), "choices", rawArray(choices))
+		return []byte(setRaw(envelope, "usage", noUsage)), "application/json"
+	}
+	stream := newChatStream(r, Treatment{})
+	stream.envelope = set(envelope, "object", "chat.completion.chunk")
+	if r.wantsUsage {
+		stream.tail = []string{setRaw(setRaw(stream.envelope, "choices", "[]"), "usage", noUsage)}
+	}
+	endings := make([]Ending, r.Choices)
+	for i := range endings {
+		endings[i].Choice = i
+		stream.queueDelta(i, `{"content":""}`)
+		for line := range strings.Lines(text) {
+			stream.Say(i, line)
+		}
+	}
+	stream.Finish(endings)
+	return stream.Take(), EventStream
+}
+
+const noUsage = `{"prompt_tokens":0,"completion_tokens":0,"total_tokens":0}`

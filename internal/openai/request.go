@@ -1,0 +1,238 @@
+package openai
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// OurKey is the key under which Plumbline's own data rides, in both directions.
+const OurKey = "plumbline"
+
+// MaxChoices bounds n where each choice is checked.
+const MaxChoices = 128
+
+// The roles that Plumbline tells apart.
+const (
+	System    = "system"
+	Developer = "developer"
+	User      = "user"
+	Assistant = "assistant"
+	Tool      = "tool"
+)
+
+// Request is a view of a chat request. It keeps its own copy of the body.
+type Request struct {
+	Model  string
+	Stream bool
+	// Choices is n: how many answers are asked for.
+	Choices     int
+	OffersTools bool
+	WantsJSON   bool
+	// Ours is the raw JSON under OurKey, or "".
+	Ours     string
+	Messages []Message
+
+	raw        string
+	messages   gjson.Result
+	wantsUsage bool
+}
+
+// Message is one turn of a conversation.
+type Message struct {
+	Role string
+	// plain is set if the message holds nothing but text.
+	plain   bool
+	raw     string
+	content gjson.Result
+	echoed  bool
+}
+
+// Text joins the message's text parts.
+func (m Message) Text() string { return contentText(m.content, "\n") }
+
+// Instructs reports whether the message is the app's word to the model.
+func (m Message) Instructs() bool { return m.Role == System || m.Role == Developer }
+
+// ParseChat reads the body of a request to /v1/chat/completions. It is lenient
+// about shapes, which are the upstream's to judge when a request passes
+// through; Checkable is the stricter test.
+func ParseChat(body []byte) (*Request, error) {
+	if err := Validate(body); err != nil {
+		return nil, err
+	}
+	r := &Request{raw: string(body)}
+	var model, stream, n, tools, functions, toolChoice, format, options, ours, read gjson.Result
+	err := members(gjson.Parse(r.raw), map[string]*gjson.Result{
+		"model": &model, "stream": &stream, "n": &n, "messages": &r.messages, "tools": &tools, "functions": &functions,
+		"tool_choice": &toolChoice, "response_format": &format, "stream_options": &options, OurKey: &ours,
+		"logprobs": &read, "top_logprobs": &read, "audio": &read, "modalities": &read,
+	})
+	if err != nil {
+		return nil, err
+	}
+	r.Model, r.Stream, r.Ours = model.Str, stream.Bool(), ours.Raw
+	r.Choices = int(max(n.Int(), 1))
+	r.OffersTools = tools.Get("#").Int()+functions.Get("#").Int() > 0 && toolChoice.Str != "none"
+	r.WantsJSON = strings.HasPrefix(format.Get("type").Str, "json")
+	r.wantsUsage = options.Get("include_usage").Bool()
+	if r.messages.IsArray() {
+		r.Messages, err = parseMessages(r.messages)
+	}
+	return r, err
+}
+
+func parseMessages(list gjson.Result) ([]Message, error) {
+	items := list.Array()
+	messages := make([]Message, len(items))
+	for i, item := range items {
+		var role, content, ours, calls, call gjson.Result
+		err := members(item, map[string]*gjson.Result{
+			"role": &role, "content": &content, OurKey: &ours, "tool_calls": &calls, "function_call": &call,
+		})
+		if err != nil {
+			return nil, err
+		}
+		onlyText, err := holdsOnlyText(content)
+		if err != nil {
+			return nil, err
+		}
+		messages[i] = Message{
+			Role: strings.ToLower(role.Str), raw: item.Raw, content: content, echoed: ours.Exists(),
+			plain: onlyText && calls.Get("#").Int() == 0 && !given(call),
+		}
+	}
+	return messages, nil
+}
+
+func holdsOnlyText(content gjson.Result) (bool, error) {
+	if !content.IsArray() {
+		return content.Type == gjson.String || content.Type == gjson.Null, nil
+	}
+	onlyText := true
+	for _, part := range content.Array() {
+		var read gjson.Result
+		if err := members(part, map[string]*gjson.Result{"type": &read, "text": &read}); err != nil {
+			return false, err
+		}
+		onlyText = onlyText && isTextPart(part)
+	}
+	return onlyText, nil
+}
+
+// Checkable reports why the request's conversation cannot be read, if it cannot.
+func (r *Request) Checkable() error {
+	if len(r.Messages) == 0 {
+		return Invalid("invalid_value", "messages", "messages must be a list with at least one message")
+	}
+	for i, message := range r.Messages {
+		param := fmt.Sprintf("messages[%d]", i)
+		if message.Role == "" {
+			return Invalid("invalid_value", param, "%s must be an object with a role", param)
+		}
+		if content := message.content; given(content) && content.Type != gjson.String && !content.IsArray() {
+			return Invalid("invalid_value", param+".content", "%s.content must be a string or a list of parts", param)
+		}
+	}
+	if r.Choices > MaxChoices {
+		return Invalid("invalid_value", "n", "n is over the limit of %d", MaxChoices)
+	}
+	return nil
+}
+
+// Revealing names a parameter that would spell out withheld text, or returns "".
+func (r *Request) Revealing() string {
+	body := gjson.Parse(r.raw)
+	switch {
+	case body.Get("logprobs").Bool(), body.Get("top_logprobs").Int() > 0, body.Get("prompt_logprobs").Bool():
+		return "logprobs"
+	case given(body.Get("audio")), body.Get(`modalities.#(=="audio")`).Exists():
+		return "audio"
+	case body.Get("background").Bool():
+		return "background"
+	case body.Get("return_token_ids").Bool():
+		return "return_token_ids"
+	default:
+		return ""
+	}
+}
+
+// Patch is what Plumbline changes in a request. The zero value removes only
+// Plumbline's own keys.
+type Patch struct {
+	// Model replaces the request's; NoModel removes it.
+	Model   string
+	NoModel bool
+	// System is a message that follows the app's own leading system messages.
+	System string
+	// EditAnswer changes the text of each earlier answer.
+	EditAnswer func(string) string
+	// Omit holds the indexes of messages to leave out.
+	Omit map[int]bool
+	// AskUsage asks a stream for its token counts.
+	AskUsage bool
+	// MaxTokens, if set, bounds a request that names no bound of its own.
+	MaxTokens int
+}
+
+// Patched returns the body to send upstream. Bytes that the patch does not
+// concern are kept as they came.
+func (r *Request) Patched(patch Patch) []byte {
+	body := r.raw
+	if messages, changed := r.patchedMessages(patch); changed {
+		body = setRaw(body, "messages", messages)
+	}
+	if r.Ours != "" {
+		body = remove(body, OurKey)
+	}
+	if patch.NoModel {
+		body = remove(body, "model")
+	} else if cmp.Or(patch.Model, r.Model) != r.Model {
+		body = set(body, "model", patch.Model)
+	}
+	if patch.AskUsage && r.Stream && !r.wantsUsage {
+		body = set(body, "stream_options.include_usage", true)
+	}
+	if patch.MaxTokens > 0 && r.maxTokens() == 0 {
+		// Older servers read only the first name; OpenAI's newer models refuse it.
+		body = set(body, maxTokensKey(gjson.Get(body, "model").Str), patch.MaxTokens)
+	}
+	return []byte(body)
+}
+
+func (r *Request) patchedMessages(patch Patch) (raw string, changed bool) {
+	items := make([]string, 0, len(r.Messages)+1)
+	system := patch.System
+	addSystem := func() {
+		if system != "" {
+			items, system = append(items, set(`{"role":"system"}`, "content", system)), ""
+		}
+	}
+	for i, message := range r.Messages {
+		if !message.Instructs() {
+			addSystem()
+		}
+		if !patch.Omit[i] {
+			items = append(items, message.patched(patch))
+			changed = changed || items[len(items)-1] != message.raw
+		}
+	}
+	addSystem()
+	if !changed && patch.System == "" && len(patch.Omit) == 0 {
+		return "", false
+	}
+	return rawArray(items), true
+}
+
+func (m Message) patched(patch Patch) string {
+	raw := m.raw
+	if m.echoed {
+		raw = remove(raw, OurKey)
+	}
+	if m.Role == Assistant && patch.EditAnswer != nil && given(m.content) {
+		raw = setRaw(raw, "content", mapText(m.content, patch.EditAnswer))
+	}
+	return raw
+}
