@@ -1,0 +1,168 @@
+package document
+
+import (
+	"fmt"
+	"html"
+	"regexp"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	extast "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/text"
+)
+
+var (
+	markdownParser = goldmark.New(goldmark.WithExtensions(extension.Table)).Parser()
+	escapeOrEntity = regexp.MustCompile(`\\[[:punct:]]|&#?\w+;`)
+	alertMark      = regexp.MustCompile(`^\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]$`)
+)
+
+type markdown struct {
+	source []byte
+	blocks []Block
+}
+
+func readMarkdown(content string) Document {
+	title, body := splitFrontMatter(content)
+	m := markdown{source: []byte(body)}
+	m.children(markdownParser.Parse(text.NewReader(m.source)), 0)
+	return Document{Title: title, Blocks: m.blocks}
+}
+
+func (m *markdown) children(parent ast.Node, depth int) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		switch node := node.(type) {
+		case *ast.Heading:
+			m.add(0, Block{Kind: Heading, Level: node.Level, Text: m.plain(node)})
+		case *ast.Paragraph, *ast.TextBlock:
+			m.add(depth, joinLines(m.lines(node))...)
+		case *ast.List:
+			m.list(node, depth+1)
+		case *extast.Table:
+			m.add(depth, m.table(node)...)
+		case *ast.FencedCodeBlock:
+			m.add(depth, Block{Kind: Verbatim, Text: strings.TrimSpace(string(node.Lines().Value(m.source)))})
+		case *ast.CodeBlock:
+			m.add(depth, Block{Kind: Verbatim, Text: strings.TrimSpace(string(node.Lines().Value(m.source)))})
+		case *ast.HTMLBlock:
+			markup := string(node.Lines().Value(m.source))
+			if node.HasClosure() {
+				markup += string(node.ClosureLine.Value(m.source))
+			}
+			m.add(depth, htmlBlocks(markup)...)
+		default:
+			m.children(node, depth)
+		}
+	}
+}
+
+func (m *markdown) add(depth int, blocks ...Block) {
+	for _, block := range blocks {
+		if block.Kind != Heading {
+			block.Level += depth
+		}
+		if block.Text != "" {
+			m.blocks = append(m.blocks, block)
+		}
+	}
+}
+
+func (m *markdown) list(list *ast.List, depth int) {
+	number := list.Start
+	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+		first := len(m.blocks)
+		m.children(item, depth)
+		if first < len(m.blocks) {
+			block := &m.blocks[first]
+			if block.Kind == Paragraph || block.Kind == Item {
+				block.Kind, block.Level = Item, depth
+			}
+			if list.IsOrdered() {
+				block.Text, block.Strong = fmt.Sprintf("%d%c %s", number, list.Marker, block.Text), 0
+			}
+		}
+		number++
+	}
+}
+
+func (m *markdown) table(node *extast.Table) []Block {
+	var rows [][]string
+	for row := node.FirstChild(); row != nil; row = row.NextSibling() {
+		var cells []string
+		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
+			cells = append(cells, m.plain(cell))
+		}
+		rows = append(rows, cells)
+	}
+	return table(rows[0], rows[1:])
+}
+
+func (m *markdown) plain(node ast.Node) string {
+	var parts []string
+	for _, l := range m.lines(node) {
+		parts = append(parts, l.text)
+	}
+	return strings.Join(parts, " ")
+}
+
+func (m *markdown) lines(node ast.Node) []line {
+	w := inlineWriter{source: m.source}
+	w.children(node)
+	w.endLine()
+	return w.lines
+}
+
+// inlineWriter renders inline Markdown as lines of plain text.
+type inlineWriter struct {
+	source []byte
+	lines  []line
+	text   strings.Builder
+	strong int
+}
+
+func (w *inlineWriter) children(parent ast.Node) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		switch node := node.(type) {
+		case *ast.Text:
+			w.write(node)
+		case *ast.String:
+			w.text.Write(node.Value)
+		case *ast.AutoLink:
+			w.text.Write(node.Label(w.source))
+		case *ast.RawHTML:
+			w.text.WriteString(inlineHTML(string(node.Segments.Value(w.source))))
+		case *ast.Emphasis:
+			opensLine := w.text.Len() == 0
+			w.children(node)
+			if opensLine && node.Level == 2 {
+				w.strong = w.text.Len()
+			}
+		default:
+			w.children(node)
+		}
+	}
+}
+
+func (w *inlineWriter) write(node *ast.Text) {
+	value := string(node.Value(w.source))
+	if !node.IsRaw() && strings.ContainsAny(value, `\&`) {
+		value = escapeOrEntity.ReplaceAllStringFunc(value, func(s string) string {
+			return html.UnescapeString(strings.TrimPrefix(s, `\`))
+		})
+	}
+	w.text.WriteString(value)
+	if node.SoftLineBreak() || node.HardLineBreak() {
+		w.endLine()
+	}
+}
+
+func (w *inlineWriter) endLine() {
+	raw := w.text.String()
+	if content := squeeze(raw); content != "" && !alertMark.MatchString(content) {
+		w.lines = append(w.lines, line{text: content, strong: len(squeeze(raw[:w.strong]))})
+	}
+	w.text.Reset()
+	w.strong = 0
+}

@@ -1,0 +1,138 @@
+package retrieval
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"plumbline/ground"
+	"plumbline/retrieval/internal/cut"
+	"plumbline/retrieval/internal/rank"
+	"plumbline/retrieval/internal/store"
+)
+
+// Query is a search.
+type Query struct {
+	// Text is plain text: no character in it has a special meaning.
+	Text string
+	// Context is the user's earlier turns, oldest first, or empty.
+	Context string
+	// Folders are the only ones searched. One that was never synced has no passages.
+	Folders []Folder
+	// Limit is the most passages to return; 10 if it is not positive.
+	Limit int
+}
+
+const (
+	defaultLimit = 10
+	// attempts bounds the searches made when files change under each of them.
+	attempts = 3
+)
+
+// shared is what the passages of one file have in common.
+type shared struct {
+	path, title string
+	outline     *ground.Outline
+}
+
+// Search returns the passages nearest to q, best first, however far they are:
+// whether one is relevant is for a judge to say. It sees every file that was
+// committed before the call, by any process.
+func (ix *Index) Search(ctx context.Context, q Query) ([]ground.Passage, error) {
+	if q.Limit <= 0 {
+		q.Limit = defaultLimit
+	}
+	q.Folders = distinctFolders(q.Folders)
+	texts := readings(strings.TrimSpace(q.Text), strings.TrimSpace(q.Context))
+	if len(texts) == 0 || len(q.Folders) == 0 {
+		return nil, nil
+	}
+	queries, err := ix.queries(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
+	for attempt := 1; ; attempt++ {
+		hits, err := ix.rank(ctx, q, queries)
+		if err != nil {
+			return nil, err
+		}
+		passages, err := ix.passages(ctx, q.Folders, hits)
+		if err != nil || len(passages) == len(hits) || attempt == attempts {
+			return passages, err
+		}
+	}
+}
+
+func (ix *Index) queries(ctx context.Context, texts []string) ([]rank.Query, error) {
+	excerpts := make([]string, len(texts))
+	for i, text := range texts {
+		excerpts[i] = ends(text)
+	}
+	vectors, err := ix.embed(ctx, excerpts)
+	if err != nil {
+		return nil, err
+	}
+	queries := make([]rank.Query, len(texts))
+	for i, text := range texts {
+		queries[i] = rank.Query{Terms: rank.Terms(text), Sections: cut.References(text), Vector: vectors[i]}
+	}
+	return queries, nil
+}
+
+func (ix *Index) rank(ctx context.Context, q Query, queries []rank.Query) ([]rank.Hit, error) {
+	for _, folder := range q.Folders {
+		if err := ix.refresh(ctx, folder.Path); err != nil {
+			return nil, err
+		}
+	}
+	ix.mu.RLock()
+	defer ix.mu.RUnlock()
+	shards := make([]*rank.Shard, len(q.Folders))
+	for i, folder := range q.Folders {
+		shards[i] = &cmp.Or(ix.replicas[folder.Path], &replica{}).shard
+	}
+	lists := make([][]rank.Hit, len(queries))
+	for i, query := range queries {
+		var err error
+		if lists[i], err = rank.Search(shards, query, q.Limit); err != nil {
+			return nil, err
+		}
+	}
+	return interleave(lists[0], lists[len(lists)-1]), nil
+}
+
+// passages reads the text of hits, leaving out those of files that have just changed.
+func (ix *Index) passages(ctx context.Context, folders []Folder, hits []rank.Hit) ([]ground.Passage, error) {
+	passages := make([]ground.Passage, 0, len(hits))
+	for _, hit := range hits {
+		passage, err := ix.passage(ctx, hit)
+		if errors.Is(err, store.ErrGone) {
+			continue
+		}
+		if err != nil {
+			return nil, fmt.Errorf("read the index: %w", err)
+		}
+		passage.Provenance = cmp.Or(folders[hit.Shard].Provenance, ground.Sealed)
+		passages = append(passages, passage)
+	}
+	return passages, nil
+}
+
+func (ix *Index) passage(ctx context.Context, hit rank.Hit) (ground.Passage, error) {
+	doc, cached := ix.documents.Get(hit.File)
+	if !cached {
+		stored, err := ix.store.Document(ctx, hit.File)
+		if err != nil {
+			return ground.Passage{}, err
+		}
+		doc = &shared{stored.Path, stored.Title, &ground.Outline{Sections: stored.Sections}}
+		ix.documents.Add(hit.File, doc)
+	}
+	p, err := ix.store.Passage(ctx, hit.File, hit.Seq)
+	return ground.Passage{
+		Document: doc.path, Title: doc.title, Outline: doc.outline,
+		Section: p.Section, Heading: p.Heading, Text: p.Text,
+	}, err
+}

@@ -1,0 +1,222 @@
+package retrieval
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"plumbline/retrieval/internal/store"
+)
+
+// Report says what a Sync did.
+type Report struct {
+	// Indexed, Unchanged and Removed count files. Passages counts all that the folders now hold.
+	Indexed, Unchanged, Removed, Passages int
+	// Skipped is in order of path.
+	Skipped []Skipped
+}
+
+// Skipped is a file that is not in the index, and why.
+type Skipped struct {
+	// Path begins with that of its Folder.
+	Path, Cause string
+}
+
+const (
+	// maxIndexers bounds the files that are in memory at once.
+	maxIndexers = 4
+	// clockGrain is the coarsest that file systems keep time. A file that is
+	// younger could change again and keep its time.
+	clockGrain = 2 * time.Second
+)
+
+// job is a file that is new or has changed.
+type job struct {
+	source *source
+	file   file
+	// known is set if the index has an earlier version.
+	known bool
+}
+
+// syncer is the state of one Sync.
+type syncer struct {
+	*Index
+	started time.Time
+	jobs    []job
+
+	tally  sync.Mutex
+	report Report
+	done   int
+}
+
+// Sync brings the index up to date with folders, and leaves other folders
+// alone. Each file is committed on its own, so an interrupted Sync resumes
+// where it stopped. A file that cannot be read is reported and left out; a
+// missing folder or a failed embedding is an error.
+//
+// progress, if not nil, counts the new and changed files. It is called by one
+// goroutine at a time, and not at all when there are none.
+func (ix *Index) Sync(ctx context.Context, folders []Folder, progress func(done, total int)) (Report, error) {
+	s := &syncer{Index: ix, started: time.Now()}
+	if progress == nil {
+		progress = func(int, int) {}
+	}
+	err := s.run(ctx, distinctFolders(folders), progress)
+	slices.SortFunc(s.report.Skipped, func(a, b Skipped) int { return cmp.Compare(a.Path, b.Path) })
+	return s.report, err
+}
+
+func (s *syncer) run(ctx context.Context, folders []Folder, progress func(done, total int)) error {
+	for _, folder := range folders {
+		src, err := openSource(folder)
+		if err != nil {
+			return err
+		}
+		defer src.close()
+		if err := s.plan(ctx, src); err != nil {
+			return err
+		}
+	}
+	if err := s.work(ctx, progress); err != nil {
+		return err
+	}
+	for _, folder := range folders {
+		if err := s.refresh(ctx, folder.Path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// plan lists the files of src that need indexing, and removes those that are gone.
+func (s *syncer) plan(ctx context.Context, src *source) error {
+	entries, err := s.store.Entries(ctx, src.Path)
+	if err != nil {
+		return fmt.Errorf("read the index: %w", err)
+	}
+	err = src.walk(func(f file, cause error) error {
+		if cause != nil {
+			s.report.Skipped = append(s.report.Skipped, src.skipped(f.name, cause))
+			return ctx.Err()
+		}
+		entry, known := entries[f.name]
+		delete(entries, f.name)
+		stamp, same := s.compare(src, f, entry.Stamp)
+		if !same {
+			s.jobs = append(s.jobs, job{src, f, known})
+			return ctx.Err()
+		}
+		s.report.Unchanged++
+		s.report.Passages += entry.Passages
+		if stamp != entry.Stamp {
+			return s.store.Restamp(ctx, src.Path, f.name, stamp)
+		}
+		return ctx.Err()
+	})
+	if err != nil {
+		return err
+	}
+	for name := range entries {
+		if err := s.store.Remove(ctx, src.Path, name); err != nil {
+			return fmt.Errorf("remove %s from the index: %w", name, err)
+		}
+		s.report.Removed++
+	}
+	return nil
+}
+
+// compare reports whether f is as it was indexed, and if so gives its stamp
+// now. It reads the file only where size and time cannot tell.
+func (s *syncer) compare(src *source, f file, old store.Stamp) (store.Stamp, bool) {
+	if old.Recipe != recipe || old.Size != f.info.Size() {
+		return old, false
+	}
+	if old.Modified != 0 && old.Modified == f.info.ModTime().UnixNano() {
+		return old, true
+	}
+	data, err := src.read(f)
+	stamp := s.stamp(f, data)
+	return stamp, err == nil && stamp.Hash == old.Hash
+}
+
+func (s *syncer) stamp(f file, data []byte) store.Stamp {
+	hash := sha256.Sum256(data)
+	stamp := store.Stamp{Recipe: recipe, Size: int64(len(data)), Hash: hex.EncodeToString(hash[:])}
+	// Embedded files and reproducible builds have no time, or a fixed one near 1970.
+	if modified := f.info.ModTime(); modified.Year() > 1980 && s.started.Sub(modified) > clockGrain {
+		stamp.Modified = modified.UnixNano()
+	}
+	return stamp
+}
+
+func (s *syncer) work(ctx context.Context, progress func(done, total int)) error {
+	if len(s.jobs) > 0 {
+		progress(0, len(s.jobs))
+	}
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(min(maxIndexers, runtime.GOMAXPROCS(0)))
+	for _, j := range s.jobs {
+		group.Go(func() error {
+			if err := running.Err(); err != nil {
+				return err
+			}
+			if err := s.index(running, j); err != nil {
+				return fmt.Errorf("index %s in %s: %w", j.file.name, j.source.Path, err)
+			}
+			s.count(func(*Report) {
+				s.done++
+				progress(s.done, len(s.jobs))
+			})
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func (s *syncer) index(ctx context.Context, j job) error {
+	data, cause := j.source.read(j.file)
+	if cause != nil {
+		return s.skip(ctx, j, cause)
+	}
+	f, cause := parse(j.file.name, data)
+	if cause != nil {
+		return s.skip(ctx, j, cause)
+	}
+	f.Stamp = s.stamp(j.file, data)
+	var err error
+	if f.Features, err = s.features(ctx, f); err != nil {
+		return err
+	}
+	if err := s.store.Put(ctx, j.source.Path, f); err != nil {
+		return err
+	}
+	s.count(func(r *Report) {
+		r.Indexed++
+		r.Passages += len(f.Passages)
+	})
+	return nil
+}
+
+// skip reports a file, and stops its earlier version from being cited.
+func (s *syncer) skip(ctx context.Context, j job, cause error) error {
+	s.count(func(r *Report) { r.Skipped = append(r.Skipped, j.source.skipped(j.file.name, cause)) })
+	if !j.known {
+		return nil
+	}
+	s.count(func(r *Report) { r.Removed++ })
+	return s.store.Remove(ctx, j.source.Path, j.file.name)
+}
+
+func (s *syncer) count(change func(*Report)) {
+	s.tally.Lock()
+	defer s.tally.Unlock()
+	change(&s.report)
+}
