@@ -1,7 +1,7 @@
 """Write the token ids that `transformers` gives, for the Go tokenizer's tests.
 
-    pip install transformers
-    python tools/reference/tokens.py
+pip install transformers
+python tools/reference/tokens.py
 """
 
 import json

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -47,3 +48,6 @@ func asID(v gjson.Result) (id int32, ok bool) {
 	}
 	return int32(v.Num), true
 }
+
+// detach copies v, so that keeping one of its strings does not keep the whole file.
+func detach(v gjson.Result) gjson.Result { return gjson.Parse(strings.Clone(v.Raw)) }

@@ -83,10 +83,10 @@ func parse(text string) (*Tokenizer, error) {
 	if t.model, err = parseModel(file["model"].Map(), special); err != nil {
 		return nil, err
 	}
-	if t.normalizers, err = parseNormalizers(file["normalizer"]); err != nil {
+	if t.normalizers, err = parseNormalizers(detach(file["normalizer"])); err != nil {
 		return nil, err
 	}
-	if t.words, err = parseSplitter(file["pre_tokenizer"]); err != nil {
+	if t.words, err = parseSplitter(detach(file["pre_tokenizer"])); err != nil {
 		return nil, err
 	}
 	if t.single, t.pair, err = parseTemplates(file["post_processor"]); err != nil {
