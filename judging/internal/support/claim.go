@@ -17,6 +17,14 @@ type claim struct {
 	// content has each content word once; stems is the set of them.
 	content []words.Word
 	stems   map[string]bool
+	bigrams map[bigram]bool
+}
+
+// bigram is the stems of two words in a row.
+type bigram [2]string
+
+func (c claim) bigramShare(shared map[bigram]bool) float64 {
+	return float64(len(shared)) / float64(max(len(c.bigrams), 1))
 }
 
 func newClaim(query Query, labelled func(stem string) bool) claim {
@@ -24,7 +32,10 @@ func newClaim(query Query, labelled func(stem string) bool) claim {
 	if yesOrNo.MatchString(text) {
 		text = strings.TrimSpace(words.Plain(query.Question) + " " + text)
 	}
-	c := claim{text: text, words: words.Split(text), stems: map[string]bool{}}
+	c := claim{text: text, words: words.Split(text), stems: map[string]bool{}, bigrams: map[bigram]bool{}}
+	for i := 1; i < len(c.words); i++ {
+		c.bigrams[bigram{c.words[i-1].Stem, c.words[i].Stem}] = true
+	}
 	content := words.Content(c.words)
 	if len(content) == 0 {
 		content = c.words
@@ -66,7 +77,8 @@ func bare(text string, labelled func(stem string) bool) string {
 	for range maxLayers {
 		text = connective.ReplaceAllString(text, "")
 		for _, attribution := range attributions {
-			if at := attribution.FindStringSubmatchIndex(text); at != nil && namesSource(text[at[2]:at[3]], at[0] == 0 && !labelMayLead(text), labelled) {
+			at := attribution.FindStringSubmatchIndex(text)
+			if at != nil && namesSource(text[at[2]:at[3]], at[0] == 0 && opensWithPlace(text), labelled) {
 				text = text[:at[0]] + text[at[1]:]
 			}
 		}
@@ -81,9 +93,9 @@ func bare(text string, labelled func(stem string) bool) string {
 	return string(unicode.ToUpper(first)) + text[size:]
 }
 
-// labelMayLead is false of "In Canada, ...", which limits a claim even under the heading "Canada".
-func labelMayLead(text string) bool {
-	return !strings.HasPrefix(text, "In ") && !strings.HasPrefix(text, "From ")
+// opensWithPlace is true of "In Canada, ...", which limits a claim even under the heading "Canada".
+func opensWithPlace(text string) bool {
+	return strings.HasPrefix(text, "In ") || strings.HasPrefix(text, "From ")
 }
 
 func namesSource(phrase string, genericOnly bool, labelled func(stem string) bool) bool {

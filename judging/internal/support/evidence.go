@@ -14,7 +14,8 @@ import (
 const (
 	// coveredDiscount is what a claim word is still worth once a selected sentence has it.
 	coveredDiscount = 0.3
-	// enoughFrom is the share of the claim past which only new words earn a sentence its place.
+	// Only new words earn a sentence its place once half the room is used, or
+	// the best sentence has enoughFrom of the claim.
 	enoughFrom = 0.8
 	// maxSelected keeps the search linear however short the sentences are.
 	maxSelected = 12
@@ -22,31 +23,31 @@ const (
 
 // selectEvidence greedily picks the sentences that cover the claim's words, rare words first.
 func (r *reading) selectEvidence() []*sentence {
-	worth, phrasing := r.rarity(), r.phrasing()
+	worth := r.rarity()
 	covered := map[string]bool{}
 	var selected []*sentence
 	room := evidenceWords
 	take := func(s *sentence) {
-		selected, room = append(selected, s), room-len(s.words)
+		selected, room = append(selected, s), room-s.length
 		maps.Copy(covered, s.stems)
 		for stem := range s.stems {
 			worth[stem] *= coveredDiscount
 		}
 	}
 	fits := func(s *sentence) bool {
-		return len(selected) == 0 || len(s.words) <= room && !slices.ContainsFunc(selected, func(t *sentence) bool {
+		return len(selected) == 0 || s.length <= room && !slices.ContainsFunc(selected, func(t *sentence) bool {
 			return s.Text == t.Text && s.Lead == t.Lead
 		})
 	}
 	for len(selected) < maxSelected {
-		enough := len(selected) > 0 && r.share(r.stemsOf(selected[:1])) >= enoughFrom
+		enough := len(selected) > 0 && (room < evidenceWords/2 || r.share(selected[0].stems) >= enoughFrom)
 		var best *sentence
 		var bestGain float64
 		for _, s := range r.sentences {
 			if len(s.stems) == 0 || enough && !addsTo(covered, s) {
 				continue
 			}
-			if gain := r.gain(s, worth) * phrasing[s.index]; gain > bestGain && fits(s) {
+			if gain := r.gain(s, worth); gain > bestGain && fits(s) {
 				best, bestGain = s, gain
 			}
 		}
@@ -59,7 +60,7 @@ func (r *reading) selectEvidence() []*sentence {
 		}
 	}
 	// A paraphrase may share few words with its source, so spare room goes to what is left.
-	if r.share(covered) < focusFrom || len(selected) == 0 {
+	if r.share(covered) < 0.5 || len(selected) == 0 {
 		for _, s := range r.sentences {
 			if len(selected) < maxSelected && fits(s) {
 				take(s)
@@ -83,25 +84,14 @@ func (r *reading) rarity() map[string]float64 {
 	return worth
 }
 
-// phrasing favours, among sentences with the same words, the short one that has them in the claim's order.
-func (r *reading) phrasing() []float64 {
-	pairs := ngrams(r.claim.words, 2)
-	factors := make([]float64, len(r.sentences))
-	for i, s := range r.sentences {
-		if len(s.stems) > 0 {
-			factors[i] = (1 + 0.5*sharedWith(pairs, s.words, 2)) / (1 + float64(len(s.words))/(4*evidenceWords))
-		}
-	}
-	return factors
-}
-
+// gain favours, among sentences with the same words, the short one that has them in the claim's order.
 func (r *reading) gain(s *sentence, worth map[string]float64) (sum float64) {
 	for _, word := range r.claim.content { // in a fixed order, so that ties always fall the same way
 		if s.stems[word.Stem] {
 			sum += worth[word.Stem]
 		}
 	}
-	return sum
+	return sum * ((1 + s.phrasing/2) / (1 + float64(s.length)/(4*evidenceWords)))
 }
 
 func addsTo(covered map[string]bool, s *sentence) bool {
@@ -113,11 +103,9 @@ func addsTo(covered map[string]bool, s *sentence) bool {
 	return false
 }
 
-var pronouns = words.Set("it its they their he his she her this these that those")
-
 // antecedent returns the sentence before one that opens with a pronoun.
 func (r *reading) antecedent(s *sentence) *sentence {
-	if s.index > 0 && pronouns[s.words[0].Text] && r.sentences[s.index-1].passage == s.passage {
+	if s.index > 0 && s.anaphoric && r.sentences[s.index-1].passage == s.passage {
 		return r.sentences[s.index-1]
 	}
 	return nil

@@ -3,7 +3,6 @@ package support
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"plumbline/judging/internal/logistic"
 	"plumbline/judging/internal/words"
@@ -26,7 +25,7 @@ var features = []struct {
 	{"words_selected", func(r *reading) float64 { return r.share(r.stemsOf(r.selected)) }},
 	{"words_in_best", func(r *reading) float64 { return r.share(r.best().stems) }},
 	{"words_missing", func(r *reading) float64 { return math.Log1p(count(r.claim.content, r.missing)) }},
-	{"bigrams_found", bigramsFound},
+	{"bigrams_found", func(r *reading) float64 { return r.claim.bigramShare(r.bigrams) }},
 	{"number_missing", func(r *reading) float64 { return flag(slices.ContainsFunc(r.claim.content, r.missingNumber)) }},
 	{"number_replaced", numberReplaced},
 	{"names_missing", namesMissing},
@@ -69,40 +68,6 @@ func (r *reading) missingNumber(word words.Word) bool { return word.Number() && 
 // nearCopy is close to zero unless one sentence has almost all of the claim's words.
 func (r *reading) nearCopy() float64 { return math.Pow(r.share(r.best().stems), 4) }
 
-func ngrams(all []words.Word, n int) map[string]bool {
-	set := map[string]bool{}
-	for run := 0; run+n <= len(all); run++ {
-		var key strings.Builder
-		for _, word := range all[run : run+n] {
-			key.WriteString(word.Stem)
-			key.WriteByte(' ')
-		}
-		set[key.String()] = true
-	}
-	return set
-}
-
-// sharedWith returns the share of the wanted n-grams that stand in source.
-func sharedWith(wanted map[string]bool, source []words.Word, n int) float64 {
-	shared := 0.0
-	for gram := range ngrams(source, n) {
-		shared += flag(wanted[gram])
-	}
-	return shared / float64(max(len(wanted), 1))
-}
-
-func bigramsFound(r *reading) float64 {
-	wanted, found := ngrams(r.claim.words, 2), map[string]bool{}
-	for _, s := range r.sentences {
-		for i := 1; i < len(s.words); i++ {
-			if gram := s.words[i-1].Stem + " " + s.words[i].Stem + " "; wanted[gram] {
-				found[gram] = true
-			}
-		}
-	}
-	return float64(len(found)) / float64(max(len(wanted), 1))
-}
-
 // numberReplaced is the model's sense of contradiction where the claim has a
 // figure that the best sentence lacks, and that sentence one that the claim lacks.
 func numberReplaced(r *reading) float64 {
@@ -110,7 +75,7 @@ func numberReplaced(r *reading) float64 {
 	invented := slices.ContainsFunc(r.claim.content, func(w words.Word) bool {
 		return w.Number() && !selected[w.Stem] && !r.labelled(w.Stem)
 	})
-	unused := slices.ContainsFunc(r.best().words, func(w words.Word) bool { return w.Number() && !r.claim.stems[w.Stem] })
+	unused := slices.ContainsFunc(r.bestWords, func(w words.Word) bool { return w.Number() && !r.claim.stems[w.Stem] })
 	return flag(invented && unused) * r.focus.Contradicts
 }
 
@@ -119,12 +84,12 @@ func namesMissing(r *reading) float64 {
 }
 
 func negationsDiffer(r *reading) float64 {
-	return flag(count(r.claim.words, words.Word.Negation) != count(r.best().words, words.Word.Negation))
+	return flag(count(r.claim.words, words.Word.Negation) != count(r.bestWords, words.Word.Negation))
 }
 
 // polarityFlipped says whether a word that both have is negated in only one of the claim and the best sentence.
 func polarityFlipped(r *reading) float64 {
-	claim, source := negated(r.claim.words), negated(r.best().words)
+	claim, source := negated(r.claim.words), negated(r.bestWords)
 	for stem := range r.best().stems {
 		if claim[stem] != source[stem] {
 			return negationsDiffer(r)

@@ -17,7 +17,7 @@ const (
 	// maxClaimWords leaves the evidence room among the model's 512 tokens.
 	maxClaimWords = 250
 	// focusFrom is the share of a claim that one sentence must hold to be read alone as well.
-	focusFrom = 0.5
+	focusFrom = 0.6
 )
 
 // reading is all that is known of one query. Features are functions of it.
@@ -29,9 +29,13 @@ type reading struct {
 	sentences []*sentence
 	// found holds the claim's stems that stand anywhere in the passages or their labels.
 	found map[string]bool
+	// bigrams holds the claim's bigrams that stand anywhere in the passages.
+	bigrams map[bigram]bool
 	// selected is the evidence, best first.
 	selected []*sentence
-	verbatim bool
+	// bestWords are the words of the best sentence.
+	bestWords []words.Word
+	verbatim  bool
 	// whole is the model's reading of the selection; focus, of the best
 	// sentence alone where that holds much of the claim, and otherwise the same.
 	whole, focus embedded.Entailment
@@ -42,8 +46,12 @@ type sentence struct {
 	words.Sentence
 	// passage and index place it among the query's passages and the reading's sentences.
 	passage, index int
-	// words includes those of the lead.
-	words []words.Word
+	// length counts its words, those of the lead included.
+	length int
+	// anaphoric says that it opens with a pronoun.
+	anaphoric bool
+	// phrasing is the share of the claim's bigrams that it has.
+	phrasing float64
 	// stems holds those of the claim's stems that the sentence has.
 	stems map[string]bool
 }
@@ -57,9 +65,7 @@ func (j *Judge) read(ctx context.Context, query Query) (*reading, error) {
 	if err := r.index(ctx); err != nil {
 		return nil, err
 	}
-	if r.selected = r.quoted(query.Claim); r.selected == nil {
-		r.selected = r.quoted(r.claim.text)
-	}
+	r.selected = r.quoted(query.Claim)
 	switch r.verbatim = r.selected != nil; {
 	case r.verbatim:
 		return r, nil
@@ -71,12 +77,14 @@ func (j *Judge) read(ctx context.Context, query Query) (*reading, error) {
 		return r, nil
 	}
 	r.selected = r.selectEvidence()
-	return r, j.entail(ctx, r)
+	err := j.entail(ctx, r)
+	r.bestWords = words.Split(r.best().String())
+	return r, err
 }
 
 // index splits the passages and notes where the claim's words stand.
 func (r *reading) index(ctx context.Context) error {
-	r.found = map[string]bool{}
+	r.found, r.bigrams = map[string]bool{}, map[bigram]bool{}
 	for stem := range r.claim.stems {
 		r.found[stem] = r.labelled(stem)
 	}
@@ -85,21 +93,32 @@ func (r *reading) index(ctx context.Context) error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			s := &sentence{Sentence: unit, passage: p, index: len(r.sentences), words: words.Split(unit.String())}
-			for _, word := range s.words {
-				if r.claim.stems[word.Stem] {
-					if s.stems == nil {
-						s.stems = map[string]bool{}
-					}
-					s.stems[word.Stem], r.found[word.Stem] = true, true
-				}
-			}
-			if len(s.words) > 0 {
-				r.sentences = append(r.sentences, s)
-			}
+			r.add(unit, p)
 		}
 	}
 	return nil
+}
+
+var pronouns = words.Set("it its they their he his she her this these that those")
+
+func (r *reading) add(unit words.Sentence, passage int) {
+	all := words.Split(unit.String())
+	if len(all) == 0 {
+		return
+	}
+	stems, shared := map[string]bool{}, map[bigram]bool{}
+	for i, word := range all {
+		if r.claim.stems[word.Stem] {
+			stems[word.Stem], r.found[word.Stem] = true, true
+		}
+		if pair := (bigram{all[max(i-1, 0)].Stem, word.Stem}); i > 0 && r.claim.bigrams[pair] {
+			shared[pair], r.bigrams[pair] = true, true
+		}
+	}
+	r.sentences = append(r.sentences, &sentence{
+		Sentence: unit, passage: passage, index: len(r.sentences), length: len(all),
+		anaphoric: pronouns[all[0].Text], phrasing: r.claim.bigramShare(shared), stems: stems,
+	})
 }
 
 // entail has the model read the selection, less its weakest sentences if the pair is too long.
@@ -158,9 +177,9 @@ func (r *reading) hasForeignPassage() bool {
 		if all[s.passage] > 0 && i%(len(r.sentences)/sample+1) != 0 {
 			continue
 		}
-		all[s.passage] += len(s.words)
+		all[s.passage] += s.length
 		if words.Foreign(s.Text) {
-			foreign[s.passage] += len(s.words)
+			foreign[s.passage] += s.length
 		}
 	}
 	for p := range all {

@@ -8,36 +8,36 @@ import (
 	"plumbline/judging/internal/words"
 )
 
-// quoted returns the sentences that text repeats whole, or nil if any part of it is its own.
-func (r *reading) quoted(text string) []*sentence {
-	parts := words.Sentences(text)
-	wanted := map[string]*sentence{}
-	for _, part := range parts {
-		wanted[spelling(part.String(), part.Partial)] = nil
+// quoted returns the sentences that the claim repeats whole, as written or
+// bare, or nil if any part of it is its own.
+func (r *reading) quoted(written string) []*sentence {
+	forms := [][]words.Sentence{words.Sentences(written), words.Sentences(r.claim.text), {{Text: r.claim.text}}}
+	sources := map[string]*sentence{}
+	for _, part := range slices.Concat(forms...) {
+		sources[spelling(part.String(), part.Partial)] = nil
+	}
+	note := func(s *sentence, text string) {
+		key := spelling(text, s.Partial)
+		if earlier, wanted := sources[key]; wanted && earlier == nil {
+			sources[key] = s
+		}
 	}
 	for _, s := range r.sentences {
-		if len(s.stems) == 0 && len(parts) == 1 {
-			continue
-		}
-		forms := []string{s.String()}
-		if s.Lead != "" && !forbids(words.Split(s.Lead)) {
-			forms = append(forms, s.Text)
-		}
-		for _, form := range forms {
-			key := spelling(form, s.Partial)
-			if earlier, ok := wanted[key]; ok && earlier == nil {
-				wanted[key] = s
-			}
+		note(s, s.String())
+		if s.Lead != "" && len(s.stems) > 0 && !forbids(words.Split(s.Lead)) {
+			note(s, s.Text)
 		}
 	}
-	var found []*sentence
-	for _, s := range wanted {
-		if s == nil {
-			return nil
+	for _, parts := range forms {
+		var found []*sentence
+		for _, part := range parts {
+			found = append(found, sources[spelling(part.String(), part.Partial)])
 		}
-		found = append(found, s)
+		if len(found) > 0 && !slices.Contains(found, nil) {
+			return slices.Compact(inOrder(found))
+		}
 	}
-	return inOrder(found)
+	return nil
 }
 
 // spelling keeps the letters and figures of text, and the signs that change their meaning.
@@ -69,7 +69,7 @@ func forbids(all []words.Word) bool {
 
 // fragment returns where the claim stands word for word within the best sentence, or -1.
 func (r *reading) fragment() int {
-	source, claim := r.best().words, r.claim.words
+	source, claim := r.bestWords, r.claim.words
 	for at := 0; at+len(claim) <= len(source); at++ {
 		if slices.EqualFunc(source[at:at+len(claim)], claim, func(a, b words.Word) bool { return a.Text == b.Text }) {
 			return at
@@ -84,11 +84,11 @@ var clauseOpeners = words.Set("and but because although though while so")
 func (r *reading) clipped() bool {
 	at, best := r.fragment(), r.best()
 	text := best.String()
-	if at > 0 && best.Lead != "" && best.words[at].Start > len(best.Lead) && best.words[at-1].End <= len(best.Lead) {
-		return forbids(best.words[:at])
+	if at > 0 && best.Lead != "" && r.bestWords[at].Start > len(best.Lead) && r.bestWords[at-1].End <= len(best.Lead) {
+		return forbids(r.bestWords[:at])
 	}
-	for i := at - 1; i >= 0 && best.words[i+1].End <= len(text); i-- {
-		word, next := best.words[i], best.words[i+1]
+	for i := at - 1; i >= 0 && r.bestWords[i+1].End <= len(text); i-- {
+		word, next := r.bestWords[i], r.bestWords[i+1]
 		if clauseOpeners[word.Text] || strings.ContainsAny(text[min(word.End, next.Start):next.Start], ",;:()—") {
 			return false
 		}

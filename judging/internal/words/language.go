@@ -21,6 +21,7 @@ var (
 		ne el los las una es por para con del se su sus en puede debe cuesta il di che sono della gli nel un uma nao com
 		da dos sao os um het een van zijn niet voor wordt op och att ar inte det og er ikke av jest nie na sie jsou je
 		bir ve ile icin yang dan adalah untuk tidak dari ja ei ovat az egy este sunt si cu`)
+	borrowed = Set("et_al et_cetera et_seq de_facto de_jure de_minimis de_novo en_route en_suite en_masse la_carte du_jour")
 	// particles join the parts of names: "Rio de Janeiro", "Ludwig van Beethoven".
 	particles = Set("de del della di da du des dos la le el van von der den en et na zu")
 )
@@ -43,11 +44,9 @@ func Foreign(text string) bool {
 		case englishCues[word.Text]:
 			english++
 		case word.Capital && i > 0, particles[word.Text] && inName(all, i):
-		case foreignCues[word.Text], !word.Capital && accented(text[word.Start:word.End]):
-			foreign++
-			common++
 		default:
 			common++
+			foreign += foreignness(text[word.Start:word.End], word, all[min(i+1, len(all)-1)])
 		}
 	}
 	switch {
@@ -63,8 +62,31 @@ func Foreign(text string) bool {
 	return guess.Lang != whatlanggo.Eng && guess.IsReliable()
 }
 
-func accented(word string) bool {
-	return strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII && r != '’' })
+// foreignness is how strong a sign of another language one word is, from 0 to 1.
+func foreignness(written string, word, next Word) float64 {
+	const loanAccents = "éèêûïñç"
+	switch {
+	case borrowed[word.Text+"_"+next.Text]:
+		return 0
+	case foreignCues[word.Text], word.Text == "die" && next.Capital:
+		return 1
+	case word.Capital:
+		return 0
+	case !isASCII(strings.Map(without(loanAccents+"’"), written)):
+		return 1
+	case strings.ContainsAny(written, loanAccents):
+		return 0.5
+	}
+	return 0
+}
+
+func without(dropped string) func(rune) rune {
+	return func(r rune) rune {
+		if strings.ContainsRune(dropped, r) {
+			return -1
+		}
+		return r
+	}
 }
 
 func inName(all []Word, i int) bool {

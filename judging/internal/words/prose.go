@@ -9,8 +9,11 @@ import (
 	"plumbline/ground"
 )
 
-// maxLeadBytes bounds what is repeated before each item of a list or cell of a table.
-const maxLeadBytes = 400
+// These bound what is repeated for each item of a list, and each row of a table.
+const (
+	maxLeadBytes   = 400
+	maxHeaderBytes = 2000
+)
 
 type lineKind int
 
@@ -46,7 +49,7 @@ func proseSentences(text string, offset int) []Sentence {
 		switch {
 		case b.kind == ruleLine:
 		case b.kind == rowLine && i+1 < len(blocks) && blocks[i+1].kind == ruleLine:
-			header = cells(masked[b.Start:b.End])
+			header = cells(masked[b.Start:min(b.End, b.Start+maxHeaderBytes)])
 			found = append(found, row(masked, b.Span, nil)...)
 		case b.kind == rowLine:
 			found = append(found, row(masked, b.Span, header)...)

@@ -1,0 +1,159 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"plumbline/ground"
+	"plumbline/internal/embedded"
+	"plumbline/judging/internal/logistic"
+	"plumbline/judging/internal/support"
+)
+
+const (
+	claimsFitPath = "judging/internal/support/fit.json"
+	claimsPenalty = 3
+)
+
+func claimsCommand(opts *options) *cobra.Command {
+	var without []string
+	command := &cobra.Command{
+		Use:   "claims",
+		Short: "Fit claim support, and score each labelled set by a fit that left it out",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			return fitClaims(command.Context(), *opts, without, command.OutOrStdout(), command.ErrOrStderr())
+		},
+	}
+	command.Flags().StringSliceVar(&without, "without", nil, "features to leave out, to measure what they add")
+	return command
+}
+
+func fitClaims(ctx context.Context, opts options, without []string, out, progress io.Writer) error {
+	for _, name := range without {
+		if !slices.Contains(support.FeatureNames(), name) {
+			return fmt.Errorf("no feature is named %q; there are %s", name, strings.Join(support.FeatureNames(), ", "))
+		}
+	}
+	data, err := readClaimData(opts.data)
+	if err != nil {
+		return err
+	}
+	models := embedded.New(embedded.Options{Workers: opts.workers, Progress: progress})
+	defer models.Close()
+	outputs, err := openCache[embedded.Entailment](opts.cache, "entail", models.Revision(embedded.Entail))
+	if err != nil {
+		return err
+	}
+	defer outputs.Close()
+
+	fitter := claimFitter{support.New(cachedEntailer{models, outputs}), models.Workers(), without, progress}
+	report, err := fitter.run(ctx, data)
+	if err != nil {
+		return err
+	}
+	if _, err := io.WriteString(out, report.String()); err != nil || !opts.write {
+		return err
+	}
+	return writeJSON(claimsFitPath, report.fit)
+}
+
+type claimFitter struct {
+	judge    *support.Judge
+	workers  int
+	without  []string
+	progress io.Writer
+}
+
+func (f claimFitter) run(ctx context.Context, data claimData) (report claimReport, err error) {
+	var examples [][]logistic.Example
+	for _, set := range slices.Concat(data.labelled, data.taught) {
+		measured, err := f.measure(ctx, set)
+		if err != nil {
+			return report, err
+		}
+		examples = append(examples, measured)
+	}
+	for i, set := range data.labelled {
+		fit, err := f.fit(slices.Concat(slices.Concat(examples[:i], examples[i+1:])...))
+		if err != nil {
+			return report, err
+		}
+		scores, err := f.score(ctx, fit, set)
+		if err != nil {
+			return report, err
+		}
+		report.leftOut = append(report.leftOut, scores...)
+	}
+	if report.fit, err = f.fit(slices.Concat(examples...)); err != nil {
+		return report, err
+	}
+	if report.edited, err = f.score(ctx, report.fit, data.unseen...); err != nil {
+		return report, err
+	}
+	report.noisy, err = f.score(ctx, report.fit, data.noisy)
+	return report, err
+}
+
+// measure returns the rows of a set that the judge weighs, as examples.
+func (f claimFitter) measure(ctx context.Context, set claimSet) ([]logistic.Example, error) {
+	fmt.Fprintf(f.progress, "measuring %s (%d rows)\n", set.name, len(set.rows))
+	examples, err := each(ctx, f.workers, set.rows, func(ctx context.Context, row claimRow) (logistic.Example, error) {
+		features, err := f.judge.Measure(ctx, row.query)
+		if unreadable(err) {
+			err = nil
+		}
+		for i, name := range support.FeatureNames()[:len(features)] {
+			if slices.Contains(f.without, name) {
+				features[i] = 0
+			}
+		}
+		return logistic.Example{Features: features, Positive: row.supported}, err
+	})
+	return slices.DeleteFunc(examples, func(e logistic.Example) bool { return e.Features == nil }), err
+}
+
+func (f claimFitter) fit(examples []logistic.Example) (support.Fit, error) {
+	model, err := logistic.Fit(examples, claimsPenalty)
+	if err != nil {
+		return support.Fit{}, err
+	}
+	round := func(x float64) float64 { return math.Round(x*1e4) / 1e4 }
+	fit := support.Fit{Bias: round(model.Bias), Weights: map[string]float64{}}
+	for i, name := range support.FeatureNames() {
+		fit.Weights[name] = round(model.Weights[i])
+	}
+	return fit, nil
+}
+
+// score judges sets as the proxy would, were fit built in.
+func (f claimFitter) score(ctx context.Context, fit support.Fit, sets ...claimSet) ([]claimScores, error) {
+	judge := f.judge.With(fit)
+	var all []claimScores
+	for _, set := range sets {
+		fmt.Fprintf(f.progress, "scoring %s (%d rows)\n", set.name, len(set.rows))
+		doubts, err := each(ctx, f.workers, set.rows, func(ctx context.Context, row claimRow) (logistic.Outcome, error) {
+			judgment, err := judge.Judge(ctx, row.query)
+			if unreadable(err) {
+				return logistic.Outcome{Score: unchecked, Positive: !row.supported}, nil
+			}
+			return logistic.Outcome{Score: 1 - judgment.Support, Positive: !row.supported}, err
+		})
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, claimScores{set.name, doubts})
+	}
+	return all, nil
+}
+
+func unreadable(err error) bool {
+	return errors.Is(err, ground.ClaimTooLong) || errors.Is(err, ground.UnsupportedLanguage)
+}
