@@ -17,13 +17,12 @@ func (p part) blank() bool { return p.Kind != ground.Thinking && strings.TrimSpa
 
 // introduces reports a part that has no use without something under it.
 func (p part) introduces() bool {
-	return p.Kind == ground.Framing && (p.LeadIn || p.Block == ground.InHeading || p.Block == ground.InTableHead)
+	return p.Kind == ground.Framing && (p.LeadIn || p.Block == ground.InHeading || p.Block == ground.InTableHead || p.Block == ground.InRule)
 }
 
 // substantial reports a part that is worth sending even if it is all that is left.
 func (p part) substantial() bool {
-	return !p.removed && !p.blank() && !p.introduces() && p.Kind != ground.Thinking &&
-		p.Block != ground.InRule && p.Block != ground.InSourceList
+	return !p.removed && !p.blank() && !p.introduces() && p.Kind != ground.Thinking && p.Block != ground.InSourceList
 }
 
 // outline holds back headings, lead-ins and table headers until something
@@ -38,12 +37,12 @@ type scope struct {
 	start    int // in waiting
 	lost     bool
 	followed bool
-	prose    bool // paragraphs follow it, not a list or table
+	first    ground.Block // of what follows it
 }
 
 // add returns the parts whose fate is now settled.
 func (o *outline) add(p part) []part {
-	if p.blank() || p.Block == ground.InRule && len(o.open) > 0 {
+	if p.blank() || p.Block == ground.InRule && len(o.open) > 0 && !o.open[len(o.open)-1].followed {
 		o.waiting = append(o.waiting, p)
 		return nil
 	}
@@ -65,21 +64,25 @@ func (o *outline) add(p part) []part {
 func (o *outline) covers(s *scope, p part) bool {
 	intro := o.waiting[s.start]
 	if !s.followed {
-		s.followed, s.prose = true, p.Block == ground.InParagraph
+		s.followed, s.first = true, p.Block
 	}
 	switch {
 	case p.Block == ground.InSourceList:
 		return false
+	case intro.Block == ground.InRule:
+		return p.Block != ground.InRule
+	case p.Block == ground.InRule:
+		return intro.Block == ground.InHeading && s.first == ground.InHeading
 	case intro.Block == ground.InHeading:
 		return p.Block != ground.InHeading || p.Depth > intro.Depth
 	case intro.Block == ground.InTableHead:
 		return p.Block == ground.InTableRow || p.Block == ground.InTableHead && !s.lost
 	case intro.Block == ground.InList:
 		return p.Block == ground.InList && p.Depth > intro.Depth || p.Block == ground.InCode
-	case p.Block == ground.InHeading:
-		return !s.lost
+	case s.first == ground.InHeading || p.Block == ground.InHeading:
+		return s.first == ground.InHeading
 	case p.Block == ground.InParagraph:
-		return s.prose && (p.Kind != ground.Framing || !s.lost)
+		return s.first == ground.InParagraph && (p.Kind != ground.Framing || !s.lost)
 	}
 	return true
 }

@@ -16,7 +16,10 @@ type page struct {
 	// words follow, since a removal may change it.
 	gap      []byte
 	afterCut bool // something was removed since the last words
+	inCode   bool // the last words are code, whose line break is its own
 	row      row
+	// orphans are the items under a removed one, which move up to take its place.
+	orphans struct{ under, shift int }
 }
 
 // row is the state of the line being laid out.
@@ -56,7 +59,7 @@ func (g *page) write(p part) {
 		if !g.afterCut || len(g.text) > 0 && bytes.Count(g.gap, []byte("\n")) < 2 {
 			g.gap = append(g.gap, p.Raw...)
 		}
-	case p.removed:
+	case p.removed || p.Block == ground.InRule && g.afterCut && len(g.text) == 0:
 		g.skip(p)
 	default:
 		g.keep(p)
@@ -69,7 +72,7 @@ func (g *page) write(p part) {
 func (g *page) keep(p part) {
 	body := p.Raw[p.Body.Start:p.Body.End]
 	g.closeGap()
-	g.put(g.row.bullet + p.Raw[:p.Body.Start])
+	g.put(g.outdent(g.row.bullet+p.Raw[:p.Body.Start], p.Depth))
 	start := g.runes
 	for i, pair := range pairs {
 		if g.row.owed[i] {
@@ -82,11 +85,29 @@ func (g *page) keep(p part) {
 		p.claim.Start, p.claim.End = &start, new(g.runes)
 	}
 	g.gap, g.afterCut = append(g.gap, p.Raw[p.Body.End:]...), false
+	g.inCode = p.Block == ground.InCode
 	g.row = row{hasWords: true, open: g.row.open}
+}
+
+// outdent returns the opening of a line at its new depth.
+func (g *page) outdent(opening string, depth int) string {
+	o := &g.orphans
+	if o.under == 0 || depth <= o.under {
+		o.under, o.shift = 0, 0
+		return opening
+	}
+	indent := len(opening) - len(strings.TrimLeft(opening, " \t"))
+	if o.shift == 0 {
+		o.shift = depth - o.under
+	}
+	return opening[min(o.shift, indent):]
 }
 
 func (g *page) skip(p part) {
 	g.afterCut = true
+	if p.Block == ground.InList && !g.row.hasWords && (g.orphans.under == 0 || p.Depth <= g.orphans.under) {
+		g.orphans.under, g.orphans.shift = p.Depth, 0
+	}
 	for i := len(pairs) - 1; i >= 0; i-- {
 		if !g.row.toggles(i, p.Raw[p.Body.Start:p.Body.End]) {
 			continue
@@ -126,5 +147,7 @@ func (r *row) toggles(i int, body string) bool {
 func (g *page) finish() {
 	if !g.afterCut {
 		g.closeGap()
+	} else if g.inCode {
+		g.put(string(g.gap[:bytes.IndexByte(g.gap, '\n')+1]))
 	}
 }

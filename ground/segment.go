@@ -122,9 +122,8 @@ func (r *rewrite) endsWith(suffix string) bool {
 	return len(r.body) >= len(suffix) && string(r.body[len(r.body)-len(suffix):]) == suffix
 }
 
-// trim takes space and the runes of also off the end, and returns them.
-func (r *rewrite) trim(also string) string {
-	whole := r.body
+// trim takes space and the runes of also off the end.
+func (r *rewrite) trim(also string) {
 	for len(r.body) > 0 {
 		last, size := utf8.DecodeLastRune(r.body)
 		if !unicode.IsSpace(last) && !strings.ContainsRune(also, last) {
@@ -132,7 +131,6 @@ func (r *rewrite) trim(also string) string {
 		}
 		r.body = r.body[:len(r.body)-size]
 	}
-	return string(whole[len(r.body):])
 }
 
 var wrappers = [][2]string{{"**", "**"}, {"__", "__"}, {"*", "*"}, {"_", "_"}, {"(", ")"}, {"<sup>", "</sup>"}, {"^", "^"}}
@@ -169,10 +167,8 @@ func (r *rewrite) closeGap() {
 		return
 	}
 	r.trim("")
-	if rest == "" || rest == "." {
-		if r.endsWith("\n>") || r.endsWith("—") || r.endsWith("–") || r.endsWith(" -") {
-			r.trim(">—–-") // the mark had a line or a dash of its own
-		}
+	if (rest == "" || rest == ".") && slices.ContainsFunc([]string{"\n>", "—", "–", " -"}, r.endsWith) {
+		r.trim(">—–-") // the mark had a line or a dash of its own
 	}
 	if next == '.' && (r.endsWith(".") || r.endsWith(`."`) || r.endsWith(".”")) && !strings.HasPrefix(rest, "..") {
 		r.from++

@@ -43,7 +43,7 @@ type sentence struct {
 	ticks    int // length of the run that opened inline code
 	brackets int
 	parens   int
-	quoted   bool
+	quotes   int
 	markEnd  int // where its last citation mark ends; 0 if none
 
 	done         bool
@@ -207,7 +207,7 @@ func (c *cutter) continuation(v *view, words string, start int) int {
 	if c.line.block == ground.InQuote && next.block == ground.InQuote && c.open.markEnd == 0 && last != ':' {
 		return next.body
 	}
-	wrapped := (isAlnum(last) || last == ',') && unicode.IsLower(v.at(next.body)) || c.open.quoted && c.open.markEnd == 0
+	wrapped := (isAlnum(last) || last == ',') && unicode.IsLower(v.at(next.body)) || c.open.quotes > 0 && c.open.markEnd == 0
 	if next.block == ground.InParagraph && wrapped && !v.isTableRule(start) {
 		return next.body + v.firstPlain(next.body)
 	}
@@ -267,11 +267,22 @@ func (s *sentence) pass(v *view) {
 	case ')':
 		s.parens = max(0, s.parens-1)
 	case '“', '«', '「':
-		s.quoted = true
+		s.quotes++
 	case '”', '»', '」':
-		s.quoted = false
+		s.quotes = max(0, s.quotes-1)
 	case '"':
-		s.quoted = !s.quoted && !isAlnum(lastRune(v.text[:s.pos])) && !isWhite(v.at(s.pos+1))
+		if s.opensQuote(v) {
+			s.quotes++
+		} else {
+			s.quotes = max(0, s.quotes-1)
+		}
 	}
 	s.pos += size
+}
+
+// opensQuote tells an opening straight quote from a closing one, and from inches.
+func (s *sentence) opensQuote(v *view) bool {
+	before := lastRune(v.text[:s.pos])
+	afterGap := s.pos == s.body || isWhite(before) || before == '(' || s.quotes == 0 && !isAlnum(before) && !isStop(before)
+	return afterGap && !isWhite(v.at(s.pos+1))
 }

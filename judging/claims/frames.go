@@ -13,13 +13,14 @@ import (
 // Whatever is not recognised is a claim.
 
 const (
-	qualifier = `(?:(?:the|my|our|these|those|this|your|any|all|of|provided|given|available|supplied|retrieved|above|cited|current|relevant|source|reference|three|two) )*`
-	material  = `(?:sources?|passages?|documents?|documentation|docs|context|texts?|excerpts?|materials?|information|articles?|knowledge base|search results|references?)(?: \d+(?: (?:and|or) \d+)?)?`
-	sources   = qualifier + material + `(?: (?:provided|given|available|supplied|above|here|(?:that )?(?:i|you|we) (?:have|found|provided|gave|shared|was given|can see)|access to|to me|me))*`
-	adverbs   = `(?:(?:\w+ly|also|still|just|seem to|appear to) )*`
-	telling   = `(?:mention|say|said|state|specif|cover|contain|includ|provid|address|discuss|giv|offer|answer|explain|describ|list|indicat|detail|tell|defin|clarif|outlin|refer|ha[sv]|talk|go into|make|show|touch|identif|elaborat|found|available|clear)\w*`
-	knowledge = `(?:(?:any|enough|sufficient|the|that|this|an?|specific|further|more|relevant|additional|such|direct|explicit|clear|exact|definitive|other|necessary) )*(?:information|info|mention|details?|answer|data|reference|indication|guidance)`
-	finding   = `(?:find|locate|see|answer|determine|confirm|say|tell|know|provide|give|verify|help|assist)`
+	qualifier   = `(?:(?:the|my|our|these|those|this|your|any|all|of|provided|given|available|supplied|retrieved|above|cited|current|relevant|source|reference|three|two) )*`
+	material    = `(?:sources?|passages?|documents?|documentation|docs|context|texts?|excerpts?|materials?|information|articles?|knowledge base|search results|references?)(?: \d+(?: (?:and|or) \d+)?)?`
+	sources     = qualifier + material + `(?: (?:provided|given|available|supplied|above|here|(?:that )?(?:i|you|we) (?:have|found|provided|gave|shared|was given|can see)|access to|to me|me))*`
+	adverbs     = `(?:(?:\w+ly|also|still|just|seem to|appear to) )*`
+	telling     = `(?:mention|say|said|state|specif|cover|contain|includ|provid|address|discuss|giv|offer|answer|explain|describ|list|indicat|detail|tell|defin|clarif|outlin|refer|ha[sv]|talk|go into|make|show|touch|identif|elaborat|found|available|clear)\w*`
+	knowledge   = `(?:(?:any|enough|sufficient|the|that|this|an?|specific|further|more|relevant|additional|such|direct|explicit|clear|exact|definitive|other|necessary) )*(?:information|info|mention|details?|answer|data|reference|indication|guidance)`
+	denialWords = `not no cannot never none neither nothing unable silent lack lacks fail fails insufficient unclear impossible`
+	finding     = `(?:find|locate|see|answer|determine|confirm|say|tell|know|provide|give|verify|help|assist)`
 )
 
 func anchored(patterns ...string) *regexp.Regexp {
@@ -45,7 +46,10 @@ var (
 		`(?:no|not enough|insufficient) `+knowledge+`.* (?:is|was|are) (?:provided|given|available|found)`,
 		`it is (?:not possible|impossible|not clear|unclear) .*\b(?:from|in|on) `+sources+`\b`,
 		`.*\b(?:is|are|was|were|can) ?not `+adverbs+`(?:be )?(?:`+telling+`|determined) (?:in|by|from|within) `+sources+`$`,
+		`it is (?:not possible|impossible) to answer\b`,
 		`(?:that|this) information is not (?:available|provided|given)$`)
+	// aboutThings catches "documents" and the like as the subject of a rule, not as our sources.
+	aboutThings  = anchored(`(?:documents?|texts?|materials?|information|articles?|references?) [a-z]`, `.* not have to `)
 	announcement = anchored(
 		`(?:here|below) (?:is|are) (?:what (?:i (?:have |could )?(?:found|find)|` + sources + ` says?)|(?:(?:the|a|an|some|my|your|few|brief|short|quick|key|main|relevant) )*(?:answer|summary|overview|details|information|points|steps|breakdown|findings|results|list))\b`)
 	courtesy = anchored(
@@ -67,9 +71,9 @@ var (
 		"'re", " are", "’re", " are", "'d", " would", "’d", " would", "'ll", " will", "’ll", " will", "'ve", " have", "’ve", " have",
 		"here's", "here is", "here’s", "here is", "that's", "that is", "that’s", "that is", "it's", "it is", "it’s", "it is")
 
-	// cues are words of which every frame has one; a sentence without any needs no closer look.
-	cues = setOf(`not no cannot never none neither nothing unable silent lack lacks fail fails insufficient unclear impossible
-		sure certainly course absolutely okay ok alright got understood great hello hi hey greetings welcome good goodbye bye cheers regards
+	// Every admission has one of the denials, and every frame one of the cues: other text needs no closer look.
+	denials = setOf(denialWords)
+	cues    = setOf(denialWords + ` sure certainly course absolutely okay ok alright got understood great hello hi hey greetings welcome good goodbye bye cheers regards
 		apologies apologize apologise sorry pleasure here below let free ask asking hope thanks thank question happy glad help nice wonderful
 		contact contacting reach reaching consult consulting check checking speak speaking`)
 	turns = setOf(`but however although though yet because since so which whereas while except besides beyond apart aside only instead than
@@ -101,7 +105,7 @@ func clausesOf(text string) []clause {
 	for field := range strings.FieldsSeq(strings.ReplaceAll(text, "—", " - ")) {
 		word := strings.TrimFunc(field, func(r rune) bool { return !isAlnum(r) && !unicode.Is(unicode.Sc, r) })
 		if field[0] == '(' {
-			next(",")
+			next("and ")
 		}
 		switch {
 		case field == "-" || field == "–" || turns[word] || word == "and":
@@ -138,7 +142,12 @@ func (c clause) extendsTopic() bool {
 	return c.words[0] == "nor" || !c.hasVerb() && (len(c.words) <= 3 || c.joint != "," || slices.Contains([]string{"or", "such", "including"}, c.words[0]))
 }
 
-func normalise(text string) string { return contractions.Replace(strings.ToLower(text)) }
+func normalise(text string) string {
+	if text = strings.ToLower(text); strings.Contains(text, "'") || strings.Contains(text, "’") {
+		return contractions.Replace(text)
+	}
+	return text
+}
 
 func anyWord(text string, set map[string]bool) bool {
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
@@ -165,7 +174,7 @@ func classify(text string) (kind ground.SegmentKind, announces bool) {
 			continue
 		}
 		switch words = words[len(preamble.FindString(words)):]; {
-		case admission.MatchString(words) && !(strings.Contains(words, " that ") && hasAmount(words)):
+		case isAdmission(words):
 			kind = ground.Admission
 		case !hasDetail(words) && isBare(announcement, words):
 			announces = true
@@ -177,6 +186,11 @@ func classify(text string) (kind ground.SegmentKind, announces bool) {
 		hasTopic = true
 	}
 	return kind, announces && kind == ground.Framing
+}
+
+func isAdmission(words string) bool {
+	statesAmount := strings.Contains(words, " that ") && hasAmount(words)
+	return !statesAmount && anyWord(words, denials) && admission.MatchString(words) && !aboutThings.MatchString(words)
 }
 
 // isBare reports a frame that is followed by no more than a topic or a condition.

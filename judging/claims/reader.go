@@ -73,6 +73,9 @@ func (r *reader) place(s *ground.Segment, p piece, prose string) {
 	}
 	if p.startsLine {
 		r.leadIns = slices.DeleteFunc(r.leadIns, func(l leadIn) bool { return !l.covers(*s) })
+		for i := range r.leadIns {
+			r.leadIns[i].unfinished = false
+		}
 	}
 }
 
@@ -112,10 +115,10 @@ func (r *reader) isSourceList(s ground.Segment, p piece, prose string) bool {
 // readWords classifies a sentence, heading or row.
 func (r *reader) readWords(s *ground.Segment, p piece, prose string) {
 	cited := len(s.Markers) > 0
-	statement := prose
+	statement := withoutOpening(prose)
 	if slices.ContainsFunc(s.Markers, func(m ground.Marker) bool { return m.Prose }) {
 		raw, body := s.Without(everySource)
-		statement = plain(raw[body.Start:body.End])
+		statement = withoutOpening(plain(raw[body.Start:body.End]))
 	}
 	switch {
 	case s.Block == ground.InTableRow:
@@ -143,16 +146,16 @@ func (r *reader) readSentence(s *ground.Segment, p piece, prose string) {
 	nested := p.next.block == ground.InList && (!r.inList || p.next.indent > p.line.indent)
 	label := r.inList && nested && isBoldTitle(p, s.Text, prose)
 	s.LeadIn = p.endsLine && !p.next.empty && (label || strings.HasSuffix(prose, ":") || strings.HasSuffix(prose, "："))
-	if cited && !s.LeadIn && !anyWord(normalise(prose), denials) {
+	if cited && !s.LeadIn && !mayAdmit(*s, prose) {
 		s.Kind = ground.Factual
 		return
 	}
 	kind, announces := classify(prose)
 	switch {
-	case kind == ground.Admission && s.Block != ground.InQuote && !strings.ContainsAny(prose[:1], `"`) && !strings.HasPrefix(prose, "“"):
+	case kind == ground.Admission && (!cited || mayAdmit(*s, prose)):
 		s.Kind = kind
 	case cited && s.LeadIn && namesOnlySources(*s):
-	case cited || kind == ground.Admission:
+	case cited:
 		s.Kind = ground.Factual
 	case kind == ground.Framing:
 		s.LeadIn = s.LeadIn || announces
@@ -160,12 +163,28 @@ func (r *reader) readSentence(s *ground.Segment, p piece, prose string) {
 		s.Kind = ground.Factual
 	case nested || p.next.block == ground.InTableRow || p.next.block == ground.InCode:
 		// What follows is checked with the lead-in's words, or is code.
-	case !isEmptyLeadIn(prose) && (hasDetail(prose) || anyWord(strings.ToLower(prose), verbs)):
+	case standsAlone(prose):
 		s.Kind = ground.Factual
 	}
 }
 
-var denials = setOf("not no cannot never none neither nothing unable silent lack lacks fail fails")
+// silences are what a cited admission must speak of: "The documents do not include a photo [1]" is a claim.
+var silences = setOf("mention mentions mentioned say says specify specified state information details address discuss find answer silent")
+
+// mayAdmit reports whether a cited sentence could be an admission. A quotation is the source's own words.
+func mayAdmit(s ground.Segment, prose string) bool {
+	quoted := s.Block == ground.InQuote || strings.HasPrefix(prose, `"`) || strings.HasPrefix(prose, "“")
+	return !quoted && (s.Markers[0].Prose || anyWord(strings.ToLower(prose), silences)) && anyWord(normalise(prose), denials)
+}
+
+// standsAlone reports a lead-in that states something even without what follows.
+func standsAlone(leadIn string) bool {
+	lower := normalise(withoutOpening(leadIn))
+	if isEmptyLeadIn(lower) || isUnfinished(lower) || strings.HasPrefix(lower, "here ") && !hasDetail(lower) {
+		return false
+	}
+	return hasDetail(lower) || anyWord(lower, verbs)
+}
 
 // namesOnlySources reports a label such as "Passage 1:" or "According to [2]:".
 func namesOnlySources(s ground.Segment) bool {

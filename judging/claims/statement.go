@@ -31,14 +31,33 @@ type leadIn struct {
 	words   string
 	depth   int
 	sources []int
+	// unfinished marks one like "The fee is:", which the next line completes whatever its form.
+	unfinished bool
+}
+
+// isUnfinished reports a lead-in that ends in its verb.
+func isUnfinished(leadIn string) bool { return verbs[lastWord(strings.TrimRight(leadIn, ":： "), "")] }
+
+// withoutOpening drops "Based on the provided passages, ", which no source could support.
+func withoutOpening(prose string) string {
+	opening, rest, ok := strings.Cut(prose, ", ")
+	if !ok || rest == "" || !strings.HasPrefix(opening, "Based on") && !strings.HasPrefix(opening, "According to") ||
+		!isEmptyLeadIn(opening) {
+		return prose
+	}
+	if first := rest[0]; 'a' <= first && first <= 'z' {
+		return strings.ToUpper(rest[:1]) + rest[1:]
+	}
+	return rest
 }
 
 func newLeadIn(s ground.Segment, statement string) leadIn {
-	l := leadIn{sources: sourcesOf(s)}
+	l := leadIn{sources: sourcesOf(s), unfinished: isUnfinished(statement)}
 	if s.Block == ground.InList {
 		l.depth = s.Depth
 	}
-	if s.Kind != ground.Admission && strings.ContainsRune(":：", lastRune(statement)) || s.Block == ground.InList {
+	introduces := strings.ContainsRune(":：", lastRune(statement)) || s.Block == ground.InList
+	if introduces && s.Kind != ground.Admission && !namesOnlySources(s) {
 		l.words = subjectOf(statement)
 	}
 	return l
@@ -66,7 +85,7 @@ func tail(text string) string {
 }
 
 func (l leadIn) covers(s ground.Segment) bool {
-	return s.Block == ground.InList && s.Depth > l.depth ||
+	return l.unfinished && s.Block == ground.InParagraph || s.Block == ground.InList && s.Depth > l.depth ||
 		l.depth == 0 && (s.Block == ground.InTableHead || s.Block == ground.InTableRow || s.Block == ground.InQuote)
 }
 

@@ -45,7 +45,7 @@ func (c *cutter) stop(v *view) {
 		return
 	}
 	// A quotation stays whole until its mark comes, or its first sentences would be uncited.
-	enclosed := s.quoted || s.parens > 0 || c.line.block == ground.InQuote
+	enclosed := s.quotes > 0 || s.parens > 0 || c.line.block == ground.InQuote
 	if s.brackets > 0 || enclosed && !markedBefore && !markedAfter {
 		return
 	}
@@ -53,6 +53,7 @@ func (c *cutter) stop(v *view) {
 	var ends bool
 	switch next := v.at(v.skipAny(following, `*_"“(`)); {
 	case strings.ContainsRune(",;:", next):
+	case !markedAfter && isBareAnswer(before): // it is checked with the sentence that explains it
 	case unicode.IsLower(next):
 		word := lastWord(before, "")
 		ends = markedBefore || markedAfter && !shortForms[word] && !closed ||
@@ -84,6 +85,11 @@ func (s *sentence) passTrailingMarks(v *view) bool {
 	s.pos, s.markEnd = v.skipAny(stop, ".。"), stop
 	s.passClosers(v)
 	return true
+}
+
+func isBareAnswer(text string) bool {
+	text = strings.Trim(text[:min(len(text), len("**Yes** "))], "*")
+	return text == "Yes" || text == "No"
 }
 
 func isNumber(text string) bool {

@@ -1,0 +1,125 @@
+package claims_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"plumbline/ground"
+	"plumbline/judging/claims"
+)
+
+// TestMain seeds the properties; -rapid.seed and -rapid.checks still override.
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "3000", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
+
+var fragments = []string{
+	"It is red", "the fee", " ", " ", ". ", ".", "?", "。", "\n", "\n", "\r\n", "\r", "\n\n", "[1]", " [2, 3]", "[", "]", "(", ")", "【2†L4】",
+	"Passage 2", " says ", "According to ", "source 1", ", ", ":", "- ", "1. ", "  ", "> ", "# ", "|", "|---|", "---", "`", "```", "**", "\"", "“", "”",
+	"<think>", "</think>", "Dr.", "Sources:", "I don't know", "Köln 🚆", "\u202f", "\xe3\x80", "\\", "http://a", "—", strings.Repeat(" ", 399),
+}
+
+type failer interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+// checkStreaming holds that segments tile the answer, and that deltas give the same ones.
+func checkStreaming(t failer, answer string, deltas []string) {
+	t.Helper()
+	whole := claims.Split(answer)
+	var joined strings.Builder
+	for _, segment := range whole {
+		joined.WriteString(segment.Raw)
+		from := segment.Body.Start
+		for _, marker := range segment.Markers {
+			if marker.Start < from || marker.End > segment.Body.End || len(marker.Sources) == 0 {
+				t.Fatalf("marker out of place in %+v", segment)
+			}
+			from = marker.End
+		}
+	}
+	if joined.String() != answer {
+		t.Fatalf("segments of %q join to %q", answer, joined.String())
+	}
+	var splitter claims.Splitter
+	var streamed []ground.Segment
+	for _, delta := range deltas {
+		streamed = append(streamed, splitter.Write(delta)...)
+	}
+	if streamed = append(streamed, splitter.Close()...); !reflect.DeepEqual(streamed, whole) {
+		t.Fatalf("deltas %q:\n got %+v\nwant %+v", deltas, streamed, whole)
+	}
+}
+
+func chunks(text string, size int) []string {
+	var deltas []string
+	for ; len(text) > size; text = text[size:] {
+		deltas = append(deltas, text[:size])
+	}
+	return append(deltas, text)
+}
+
+func TestAnyChunkingGivesTheSameSegments(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		answer := strings.Join(rapid.SliceOfN(rapid.SampledFrom(fragments), 8, 40).Draw(t, "fragments"), "")
+		cut := rapid.IntRange(0, len(answer)).Draw(t, "cut")
+		checkStreaming(t, answer, append([]string{answer[:cut]}, chunks(answer[cut:], rapid.IntRange(1, 9).Draw(t, "size"))...))
+		checkStreaming(t, answer, chunks(answer, 1))
+	})
+}
+
+func FuzzSplit(f *testing.F) {
+	f.Add(strings.Join(fragments, ""), uint8(0))
+	f.Add(sample, uint8(3))
+	f.Fuzz(func(t *testing.T, answer string, size uint8) {
+		checkStreaming(t, answer, chunks(answer, int(size)+1))
+		claims.StripMarkers(answer)
+	})
+}
+
+const sample = "Sure! Here is what I found:\n\n## Fees\n\nA late payment costs $25, and is charged on the first business day after the due date [1]. " +
+	"The fee is not refundable unless the delay was caused by the bank [2][3].\n\n- **Basic** plans renew every 12 months [2].\n" +
+	"- According to source 3, customers in the U.S. may cancel within fourteen (14) days of the order.\n\n" +
+	"Notice must be given in writing, to the address that the order form names, at least 30 days before the term ends [4].\n\n"
+
+func BenchmarkSplit2KB(b *testing.B) {
+	answer := strings.Repeat(sample, 5)[:2048]
+	for b.Loop() {
+		claims.Split(answer)
+	}
+}
+
+// BenchmarkByteDeltas shows linear time: a shape's MB/s is the same at both sizes.
+func BenchmarkByteDeltas(b *testing.B) {
+	for name, shape := range map[string][2]string{
+		"line": {"", "word "}, "fence": {"```\n", "x = [1]"}, "marks": {"It is", " [1]"}, "brackets": {"", "[("}, "dots": {"\"", "a. "},
+		"spaces": {"It is.", " "}, "breaks": {"It is.", "\n"}, "prose": {"", "per [1] passage 2 "}, "quote": {"", "> a\n"}, "ticks": {"", "` `` "},
+		"clauses": {"", "not sure, "},
+	} {
+		for _, size := range []int{100_000, 1_000_000} {
+			answer := shape[0] + strings.Repeat(shape[1], size/len(shape[1]))
+			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {
+				b.SetBytes(int64(len(answer)))
+				for b.Loop() {
+					var splitter claims.Splitter
+					for i := range len(answer) {
+						splitter.Write(answer[i : i+1])
+					}
+					splitter.Close()
+				}
+			})
+		}
+	}
+}
