@@ -6,9 +6,7 @@ Usage: python tools/reference/logits.py > internal/embedded/testdata/outputs.jso
 import json
 
 import torch
-from huggingface_hub import hf_hub_download
-from tokenizers import Tokenizer
-from transformers import AutoModel, AutoModelForSequenceClassification
+from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 MODELS = {
     "embed": ("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"),
@@ -45,7 +43,7 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.set_grad_enabled(False)
     for job, (repo, revision) in MODELS.items():
-        tokenizer = Tokenizer.from_file(hf_hub_download(repo, "tokenizer.json", revision=revision))
+        tokenizer = AutoTokenizer.from_pretrained(repo, revision=revision).backend_tokenizer
         loader = AutoModel if job == "embed" else AutoModelForSequenceClassification
         model = loader.from_pretrained(repo, revision=revision).eval()
         tokenizer.no_padding()

@@ -3,42 +3,10 @@ package embedded
 import (
 	"context"
 	"fmt"
-	"math"
-	"slices"
 	"strings"
 
 	"plumbline/internal/nn/kernel"
 )
-
-// Rerank returns the logit that the passage answers the query.
-//
-// A passage that does not fit beside the query in 512 tokens is read whole, in
-// overlapping windows, and the best one counts. A query of more than 256 tokens
-// is then read as its first and last 128, where questions usually are: windows
-// of both would take quadratic time.
-func (m *Models) Rerank(ctx context.Context, query, passage string) (float64, error) {
-	ranker, err := m.model(ctx, Rerank)
-	if err != nil {
-		return 0, err
-	}
-	asked, text := ranker.tokens.Encode(query), ranker.tokens.Encode(passage)
-	room := ranker.network.Window() - ranker.tokens.Overhead(true)
-	if end := ranker.network.Window() / 4; len(asked)+len(text) > room && len(asked) > 2*end {
-		asked = slices.Concat(asked[:end], asked[len(asked)-end:])
-	}
-	room -= len(asked)
-
-	best := math.Inf(-1)
-	for _, window := range windows(text, room, room/4) {
-		sequence := ranker.tokens.Pair(asked, window)
-		logits, err := m.run(ctx, ranker.network.Classify, sequence.IDs, sequence.Types)
-		if err != nil {
-			return 0, err
-		}
-		best = max(best, float64(logits[0]))
-	}
-	return best, nil
-}
 
 // Entailment holds probabilities that add up to one.
 type Entailment struct{ Entails, Neutral, Contradicts float64 }
