@@ -26,6 +26,7 @@ type Passage struct {
 const (
 	letteredRank = 10
 	numberedRank = 11
+	maxRank      = 20
 	// maxListLevel bounds the lists whose items can be sections.
 	maxListLevel = 6
 )
@@ -77,11 +78,11 @@ func (c *cutter) add(i int, block document.Block) {
 		c.extend(block)
 		return
 	}
-	rank := rankOf(block, l)
+	rank := c.numbering.rank(i, c.path[len(c.path)-1])
 	depth := c.parentOf(rank, l)
 	next := c.path[depth]
 	switch {
-	case c.numbering.opensSection(i, next):
+	case c.numbering.opensSection(i, rank, next):
 		next = c.section(block, l, next)
 		if block.Kind == document.Item && block.Level > 1 && !l.compound() {
 			block.Text = next.id + " " + l.rest
@@ -93,7 +94,7 @@ func (c *cutter) add(i int, block document.Block) {
 			next.section = "§" + next.id
 		}
 	default:
-		c.extend(block)
+		c.addPoint(block, l)
 		return
 	}
 	c.flush(depth == len(c.path)-1)
@@ -105,18 +106,14 @@ func (c *cutter) add(i int, block document.Block) {
 	c.open(block, l)
 }
 
-func rankOf(block document.Block, l label) int {
-	switch {
-	case block.Kind == document.Heading:
-		return block.Level
-	case l.division():
-		return letteredRank - 1
-	case l.compound():
-		return numberedRank + strings.Count(l.id, ".")
-	case l.lettered():
-		return letteredRank
+// addPoint adds a numbered item that stays with its lead-in. It joins the
+// outline if the document's own numbering or wording makes it citable.
+func (c *cutter) addPoint(block document.Block, l label) {
+	here := c.path[len(c.path)-1]
+	if id := here.child(l.id); here.id != "" && l.closed && (here.listLevel > 0 || c.numbering.referenced[id]) {
+		c.outline.record(id, "")
 	}
-	return numberedRank + max(0, block.Level-1)
+	c.extend(block)
 }
 
 // parentOf returns the depth in the path under which a place of this rank belongs.

@@ -18,14 +18,15 @@ type numbering struct {
 	upTo       []int
 	present    map[string]bool
 	referenced map[string]bool
-	// listed holds the decision on each item of the numbered lists seen so far.
-	listed map[int]bool
+	// listed holds the decision on each item of the numbered lists seen so far:
+	// the rank of its section, or zero if it opens none.
+	listed map[int]int
 }
 
 func newNumbering(blocks []document.Block) *numbering {
 	n := &numbering{
 		blocks: blocks, labels: make([]label, len(blocks)), upTo: make([]int, len(blocks)+1),
-		present: map[string]bool{}, referenced: map[string]bool{}, listed: map[int]bool{},
+		present: map[string]bool{}, referenced: map[string]bool{}, listed: map[int]int{},
 	}
 	for i, block := range blocks {
 		n.upTo[i+1] = n.upTo[i] + size(block.Text)
@@ -42,9 +43,29 @@ func newNumbering(blocks []document.Block) *numbering {
 	return n
 }
 
-// opensSection reports whether block i starts a section. It is called in order;
-// parent is the section that a list at i would belong to.
-func (n *numbering) opensSection(i int, parent place) bool {
+// rank says how deep the place would lie that block i opens. A list that counts
+// from 1 lies within the open place; its later items keep the rank of the first.
+func (n *numbering) rank(i int, open place) int {
+	block, l := n.blocks[i], n.labels[i]
+	switch {
+	case block.Kind == document.Heading:
+		return block.Level
+	case n.listed[i] != 0:
+		return n.listed[i]
+	case l.division():
+		return letteredRank - 1
+	case l.compound():
+		return numberedRank + strings.Count(l.id, ".")
+	case l.lettered():
+		return letteredRank
+	case l.word == "" && block.Strong == 0 && l.id == "1" && open.rank < maxRank:
+		return max(numberedRank, open.rank+1)
+	}
+	return numberedRank + max(0, block.Level-1)
+}
+
+// opensSection reports whether block i starts a section of this rank under parent. It is called in order.
+func (n *numbering) opensSection(i, rank int, parent place) bool {
 	block, l := n.blocks[i], n.labels[i]
 	switch {
 	case l.id == "":
@@ -62,12 +83,14 @@ func (n *numbering) opensSection(i int, parent place) bool {
 	}
 	if _, decided := n.listed[i]; !decided {
 		items, end := n.list(i)
-		sections := n.areSections(items, end, parent)
+		if len(items) == 0 || !n.areSections(items, end, parent) {
+			rank = 0
+		}
 		for _, item := range items {
-			n.listed[item] = sections
+			n.listed[item] = rank
 		}
 	}
-	return n.listed[i]
+	return n.listed[i] != 0
 }
 
 func (n *numbering) inSequence(id string) bool {
@@ -81,10 +104,14 @@ func (n *numbering) inSequence(id string) bool {
 
 // list returns the items that count up from block first, and where their text ends.
 func (n *numbering) list(first int) (items []int, end int) {
-	level, last := n.blocks[first].Level, -1
+	level, last, inner := n.blocks[first].Level, -1, 0
+	titled := runInTitle(n.labels[first].rest) != ""
 	for end = first; end < len(n.blocks); end++ {
 		block := n.blocks[end]
 		if block.Kind == document.Heading || block.Kind == document.Item && block.Level < level {
+			break
+		}
+		if _, decided := n.listed[end]; decided && block.Level == level {
 			break
 		}
 		l := n.labels[end]
@@ -93,9 +120,15 @@ func (n *numbering) list(first int) (items []int, end int) {
 			(block.Strong > 0) != (n.blocks[first].Strong > 0) {
 			continue
 		}
+		// Plain text does not indent: titled sections run on past a list of untitled points.
+		if len(items) > 0 && (number <= last || inner > 0 && number == inner+1) && titled && runInTitle(l.rest) == "" {
+			inner, n.listed[end] = number, 0
+			continue
+		}
 		if number <= last {
 			break
 		}
+		inner = 0
 		items, last = append(items, end), number
 	}
 	return items, end
@@ -121,12 +154,16 @@ func (n *numbering) areSections(items []int, end int, parent place) bool {
 	switch {
 	case divided:
 		return true
+	case parent.id != "" && !hasTitles && first > 0 && strings.HasSuffix(n.blocks[first-1].Text, ":"):
+		return false // the items finish their lead-in's sentence
 	case parent.listLevel > 0 && n.blocks[first].Level > parent.listLevel:
 		return cited || hasTitles || !n.introducesSteps(first)
 	case cited && (parent.id != "" || isBody):
 		return true
 	case n.introducesSteps(first):
 		return false
+	case parent.id != "" && !parent.division:
+		return n.blocks[first].Strong > 0
 	}
 	return n.blocks[first].Strong > 0 || len(items) > 1 && isBody && (hasTitles || n.hasSubclauses(items, titled))
 }

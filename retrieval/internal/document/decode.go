@@ -46,17 +46,29 @@ func decode(data []byte) (string, error) {
 	if utf8.Valid(data) {
 		return string(data), nil
 	}
-	// Byte by byte, since a paste can leave Windows-1252 inside UTF-8.
+	return decodeWindows1252(data), nil
+}
+
+// decodeWindows1252 also reads UTF-8 into which a paste has left a few bytes of it.
+func decodeWindows1252(data []byte) string {
+	lead := 0 // of UTF-8 characters over stray bytes
+	for _, r := range string(data) {
+		if r == utf8.RuneError {
+			lead--
+		} else if r >= utf8.RuneSelf {
+			lead++
+		}
+	}
 	var text strings.Builder
 	for len(data) > 0 {
 		r, size := utf8.DecodeRune(data)
-		if r == utf8.RuneError && size == 1 {
-			r = charmap.Windows1252.DecodeByte(data[0])
+		if lead < 0 || r == utf8.RuneError && size == 1 {
+			r, size = charmap.Windows1252.DecodeByte(data[0]), 1
 		}
 		text.WriteRune(r)
 		data = data[size:]
 	}
-	return text.String(), nil
+	return text.String()
 }
 
 // wideEncoding recognises UTF-16 and UTF-32 by their mark, and UTF-16 without

@@ -29,7 +29,7 @@ func inlineHTML(tag string) string {
 	switch {
 	case name == "sup" && !closing:
 		return "^" // or "$25" with footnote 1 would read "$251"
-	case (name == "del" || name == "s" || name == "strike"):
+	case name == "del" || name == "s" || name == "strike":
 		return "~~" // struck text must not read as if it stood
 	case inlineTag.MatchString(name):
 		return ""

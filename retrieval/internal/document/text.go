@@ -3,6 +3,7 @@ package document
 import (
 	"regexp"
 	"strings"
+	"unicode"
 )
 
 var (
@@ -51,7 +52,9 @@ func joinLines(lines []line) []Block {
 func opensBlock(first, previous, next line) bool {
 	isItem := func(l line) bool { return bullet.MatchString(l.text) || numbering.MatchString(l.text) }
 	if !isItem(next) && !clause.MatchString(next.text) {
-		return false
+		// A short numbered line above a new sentence is a title.
+		return first == previous && len(first.text) < shortLine && unicode.IsUpper([]rune(next.text)[0]) &&
+			(numbering.MatchString(first.text) || clause.MatchString(first.text))
 	}
 	return next.strong > 0 || len(previous.text) < shortLine || finished.MatchString(previous.text) ||
 		first == previous && isItem(first) && isItem(next) && first.indent == next.indent && first.text[0] != '('

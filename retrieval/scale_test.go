@@ -1,0 +1,68 @@
+package retrieval
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+)
+
+// invent returns text whose words are as unevenly frequent as those of a language.
+func invent(zipf *rand.Zipf, words int) string {
+	var text strings.Builder
+	for range words {
+		fmt.Fprintf(&text, "w%x ", zipf.Uint64())
+	}
+	return text.String()
+}
+
+// BenchmarkScale searches passages of 80 words with vectors of 384 dimensions.
+// Its embedder costs next to nothing, so the times are those of the index.
+func BenchmarkScale(b *testing.B) {
+	const perFile = 50
+	for _, passages := range []int{10_000, 100_000} {
+		b.Run(fmt.Sprint(passages), func(b *testing.B) {
+			zipf := rand.NewZipf(rand.New(rand.NewPCG(1, 2)), 1.1, 10, 200_000)
+			files := fstest.MapFS{}
+			for n := range passages / perFile {
+				file := &fstest.MapFile{ModTime: time.Now().Add(-time.Hour)}
+				for range perFile {
+					file.Data = append(file.Data, invent(zipf, 80)+"\n\n"...)
+				}
+				files[fmt.Sprintf("%d.md", n)] = file
+			}
+			opts, folders := Options{Dir: b.TempDir(), Embedder: bagOfWords{}}, []Folder{{Path: "docs", FS: files}}
+			first := must(Open(b.Context(), opts))
+			must(first.Sync(b.Context(), folders, nil))
+			must(0, first.Close())
+
+			before, start := heap(), time.Now()
+			ix := open(b, opts)
+			if report := must(ix.Sync(b.Context(), folders, nil)); report.Passages != passages || report.Indexed != 0 {
+				b.Fatalf("got %+v", report)
+			}
+			restart, held := time.Since(start), heap()-before
+			var times []time.Duration
+			for b.Loop() {
+				start := time.Now()
+				must(ix.Search(b.Context(), Query{Text: invent(zipf, 8), Folders: folders}))
+				times = append(times, time.Since(start))
+			}
+			slices.Sort(times)
+			b.ReportMetric(times[len(times)*95/100].Seconds()*1000, "p95-ms")
+			b.ReportMetric(restart.Seconds(), "restart-s")
+			b.ReportMetric(held/1e6, "heap-MB")
+		})
+	}
+}
+
+func heap() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
+}
