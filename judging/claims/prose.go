@@ -26,8 +26,8 @@ func isReporting(word string) bool {
 
 // proseAt reads a source named in words: "Passage 2", "sources 1 and 3", "Source [2]".
 func (v *view) proseAt(i int) ground.Marker {
-	named := func(noun string) bool { return v.has(i, noun) }
-	if !named("source") && !named("passage") && !named("document") && !named("excerpt") {
+	if strings.IndexByte("sSpPdDeE", v.text[i]) < 0 ||
+		!v.has(i, "source") && !v.has(i, "passage") && !v.has(i, "document") && !v.has(i, "excerpt") {
 		return ground.Marker{}
 	}
 	noun, stop := v.word(i)
@@ -96,6 +96,9 @@ func (v *view) frame(m *ground.Marker, body, floor int) bool {
 // attributionBefore finds the phrase, such as "according to", that ends text.
 func attributionBefore(text string) (phrase string, start int) {
 	text = strings.TrimRightFunc(text, isSpace)
+	if len(lastWord(text, "")) > len("from") {
+		return "", len(text)
+	}
 	i := slices.IndexFunc(attributions, func(phrase string) bool {
 		start = len(text) - len(phrase)
 		return start >= 0 && strings.EqualFold(text[start:], phrase) && !isAlnum(lastRune(text[:start]))

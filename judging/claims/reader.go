@@ -89,7 +89,7 @@ func (r *reader) isSourceList(s ground.Segment, p piece, prose string) bool {
 	title, entry, hasColon := strings.Cut(prose, ":")
 	titled := p.startsLine && len(title) < 20 && sourceListTitles[strings.ToLower(strings.ReplaceAll(title, " ", ""))]
 	numbered := len(s.Markers) > 0 && s.Markers[0].Start == s.Body.Start
-	if !titled && !r.inSources && !(numbered && p.startsLine) && (p.startsLine || !r.sourceLine) {
+	if candidate := titled || r.inSources || p.startsLine && numbered || !p.startsLine && r.sourceLine; !candidate {
 		r.sourceLine = false
 		return false
 	}
@@ -120,10 +120,10 @@ func (r *reader) readWords(s *ground.Segment, p piece, prose string) {
 		raw, body := s.Without(everySource)
 		statement = withoutOpening(plain(raw[body.Start:body.End]))
 	}
-	switch {
-	case s.Block == ground.InTableRow:
+	switch s.Block {
+	case ground.InTableRow:
 		s.Kind, statement = ground.Factual, r.table.statement(s.Text)
-	case s.Block == ground.InHeading:
+	case ground.InHeading:
 		if cited && !namesOnlySources(*s) {
 			s.Kind = ground.Factual
 		}
@@ -169,7 +169,7 @@ func (r *reader) readSentence(s *ground.Segment, p piece, prose string) {
 }
 
 // silences are what a cited admission must speak of: "The documents do not include a photo [1]" is a claim.
-var silences = setOf("mention mentions mentioned say says specify specified state information details address discuss find answer silent")
+var silences = setOf("mention mentions mentioned say says specify specified state information details address discuss find answer silent sources passages context")
 
 // mayAdmit reports whether a cited sentence could be an admission. A quotation is the source's own words.
 func mayAdmit(s ground.Segment, prose string) bool {

@@ -140,7 +140,7 @@ func TestKinds(t *testing.T) {
 			"Unfortunately, the provided passages don't mention dogs, cats, or birds.", "Unable to answer based on given passages.",
 			"There is no information about parking in the documents.", "I'm sorry, but I don't have enough information to answer that.",
 			"Parking is not mentioned in the provided sources.", "None of the passages say when it opens.", "Passage 2 does not mention §12.3.",
-			"The sources are silent on this, so please contact support.", "I don't know.",
+			"The sources are silent on this, so please contact support.", "I don't know.", "My sources don't cover pets [1].",
 		},
 		ground.Factual: {
 			"Sure, the fee is $20.", "The sources don't mention dogs, but they are usually allowed.", "Here is what I found: the fee is $20 [1].",
@@ -148,7 +148,8 @@ func TestKinds(t *testing.T) {
 			"The sources mention no fee other than the deposit.", "Please contact support at 555-0100 for more help.", "No.", "Yes.",
 			"The fee is $20, would you like to pay now?", "The contract does not mention dogs.", "Let me know that dogs are allowed.",
 			"Please contact your manager before booking.", "**The fee is $20**", "I can't find that; it costs $5.", "Documents do not have to be signed.",
-			"The documents do not include a passport photo [1].", "We cannot provide refunds.", "Here are the steps that cost nothing.",
+			"The documents do not include a passport photo [1].", "We cannot provide refunds.",
+			"I can't find that, dogs welcome.", "The sources don't mention dogs and refunds take a week.", "Here are the steps that cost nothing.",
 		},
 	} {
 		for _, sentence := range sentences {
