@@ -104,15 +104,19 @@ func classify(text string) (kind ground.SegmentKind, announces bool) {
 	clauses := clausesOf(text)
 	for i, c := range clauses {
 		words := strings.Join(c.words, " ")
-		if filler.MatchString(words) {
-			continue
+		for _, preamble := range preambles {
+			words = strings.TrimPrefix(words, preamble)
 		}
-		switch words = words[len(preamble.FindString(words)):]; {
+		switch {
+		case fillerWords[words]:
+			continue
 		case isAdmission(words):
 			kind = ground.Admission
 		case !hasDetail(words) && isBare(announcement, words):
 			announces = true
 		case !hasDetail(words) && (isBare(courtesy, words) || isBare(handOff, words)):
+		case filler.MatchString(words):
+			continue
 		case hasTopic && c.extendsTopic(i == len(clauses)-1):
 		default:
 			return ground.Factual, false

@@ -17,8 +17,12 @@ func findMarkers(raw string, body ground.Span) []ground.Marker {
 	code := codeSpans{}
 	markEnd := body.Start
 	for i := body.Start; i < body.End; {
-		v.limit = i + maxLookahead
 		b := raw[i]
+		if 'a' <= b && b <= 'z' && i > body.Start && !opensWord[raw[i-1]] || b == ' ' {
+			i++
+			continue
+		}
+		v.limit = i + maxLookahead
 		if b == '`' || b == '\\' || b == ']' || b == ':' {
 			i = v.pastLiteral(i, code)
 			continue

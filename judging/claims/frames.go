@@ -24,8 +24,10 @@ func anchored(patterns ...string) *regexp.Regexp {
 }
 
 var (
+	fillerWords = setOf(`sure certainly absolutely okay ok alright understood great well hello hi hey greetings welcome
+		goodbye bye cheers unfortunately however therefore thus sadly also additionally otherwise overall please note answer`)
 	filler = anchored(
-		`(?:sure|sure thing|certainly|of course|absolutely|okay|ok|alright|got it|understood|no problem|great|well|hello|hi|hey|(?:hello|hi|hey) there|greetings|welcome|good (?:morning|afternoon|evening|luck)|goodbye|bye|cheers|best regards|unfortunately|however|therefore|thus|sadly|also|additionally|otherwise|overall|please|note|please note|answer|in summary|in short|(?:my )?apologies|i apologi[sz]e|(?:i am )?(?:sorry|afraid)|you are welcome|my pleasure)$`,
+		`(?:sure thing|of course|got it|no problem|(?:hello|hi|hey) there|good (?:morning|afternoon|evening|luck)|best regards|please note|in summary|in short|(?:my )?apologies|i apologi[sz]e|(?:i am )?(?:sorry|afraid)|you are welcome|my pleasure)$`,
 		`(?:based (?:solely |only )?(?:on|upon)|according to|from|in|given|using|after reviewing|looking at) `+sources+`$`,
 		`no chat model is set$`, `quoted$`)
 	admission = anchored(
@@ -61,7 +63,8 @@ var (
 			`(?:contact|reach(?:ing)? out to|consult|check(?:ing)? with|ask|speak(?:ing)? (?:to|with))(?:ing)? ` +
 			`(?:(?:(?:our|the|a|your|customer) )*(?:support|service|us|help desk|human|professional)(?: team| agent)?(?: directly)?$|` +
 			`(?:\w+ ){1,5}for (?:(?:more|further|additional) )*(?:help|assistance|information|details|guidance|clarification|advice)\b)`)
-	preamble = anchored(`(?:(?:and|but|so|unfortunately|i am afraid|(?:please )?note that|it (?:seems|appears)(?: that)?|it is (?:important to note|worth noting) that) )+`)
+	preambles = []string{"unfortunately ", "i am afraid ", "please note that ", "note that ", "it seems that ", "it appears that ", "it seems ",
+		"it appears ", "it is important to note that ", "it is worth noting that "}
 
 	contractions = strings.NewReplacer("can't", "cannot", "can’t", "cannot", "n't", " not", "n’t", " not", "'m", " am", "’m", " am",
 		"'re", " are", "’re", " are", "'d", " would", "’d", " would", "'ll", " will", "’ll", " will", "'ve", " have", "’ve", " have",

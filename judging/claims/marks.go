@@ -45,6 +45,9 @@ func (v *view) markAt(i int) (sources []int, stop int) {
 	if closer == end {
 		return nil, i
 	}
+	if digit := v.at(i + size); opener == '[' && '1' <= digit && digit <= '9' && v.at(i+2) == ']' && v.at(i+3) != '(' {
+		return []int{int(digit - '0')}, i + len("[1]") // by far the commonest form
+	}
 	start := v.skipAny(i+size, "^ ")
 	if opener == '[' && v.at(start) == '[' && v.at(start+1) != '[' {
 		if sources, stop = v.markAt(start); stop > start && v.at(stop) == ']' && v.at(stop+1) != '(' {

@@ -22,8 +22,12 @@ var emptyWords = setOf(`a an the this these those some few my our your i you it 
 	say says state states mention mentions note notes list quoted sure certainly example no chat model set also however additionally`)
 
 func isEmptyLeadIn(text string) bool {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isAlnum(r) })
-	return !slices.ContainsFunc(words, func(word string) bool { return !emptyWords[word] })
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isAlnum(r) }) {
+		if !emptyWords[strings.ToLower(word)] {
+			return false
+		}
+	}
+	return true
 }
 
 // leadIn is a sentence whose words and citations reach into the list or table under it.
@@ -163,13 +167,24 @@ func textOf(s ground.Segment) string {
 
 // plain returns Markdown as one line of prose: no emphasis, backticks or link targets.
 func plain(text string) string {
-	if strings.ContainsAny(text, "*_`[<\n\r") {
-		text = unmark(text)
+	if isPlain(text) {
+		return strings.TrimSpace(text)
 	}
-	if strings.Contains(text, "  ") || strings.ContainsFunc(text, func(r rune) bool { return r != ' ' && isWhite(r) }) {
-		return strings.Join(strings.FieldsFunc(text, isWhite), " ")
+	return strings.Join(strings.FieldsFunc(unmark(text), isWhite), " ")
+}
+
+func isPlain(text string) bool {
+	for i := range len(text) {
+		switch b := text[i]; b {
+		case '*', '_', '`', '[', '<':
+			return false
+		default:
+			if b < ' ' || b > '~' || b == ' ' && i > 0 && text[i-1] == ' ' {
+				return false
+			}
+		}
 	}
-	return strings.TrimSpace(text)
+	return true
 }
 
 func unmark(text string) string {
