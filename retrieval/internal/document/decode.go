@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -16,6 +17,8 @@ import (
 
 var errBinary = errors.New("the file is binary, not text")
 
+var colourCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
 var tidy = strings.NewReplacer(
 	"\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\f", "\n\n", "\v", "\n",
 	"\u2028", "\n", "\u2029", "\n\n", "\u00a0", " ",
@@ -23,13 +26,13 @@ var tidy = strings.NewReplacer(
 )
 
 // decoded makes a reader of bytes from a reader of clean UTF-8.
-func decoded(read func(text string) Document) func([]byte) (Document, error) {
+func decoded(read func(text string) (Document, error)) func([]byte) (Document, error) {
 	return func(data []byte) (Document, error) {
 		text, err := decode(data)
 		if err != nil {
 			return Document{}, err
 		}
-		return read(norm.NFC.String(tidy.Replace(text))), nil
+		return read(norm.NFC.String(tidy.Replace(colourCode.ReplaceAllString(text, ""))))
 	}
 }
 

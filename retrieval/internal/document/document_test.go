@@ -76,6 +76,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"BOM":               "\ufeff" + clean,
 		"CRLF":              strings.ReplaceAll(clean, "\n", "\r\n"),
 		"CR":                strings.ReplaceAll(clean, "\n", "\r"),
+		"colour codes":      strings.Replace(clean, "fee is", "\x1b[32mfee\x1b[0m is", 1),
 		"decomposed":        norm.NFD.String(clean),
 		"UTF-16LE":          encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
 		"UTF-16BE":          encode(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
@@ -89,6 +90,15 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			if got := read(t, strings.ToUpper(name), content).Blocks; !reflect.DeepEqual(got, want) {
 				t.Errorf("%s as %s: got %+v, want %+v", name, form, got, want)
 			}
+		}
+	}
+}
+
+func TestLinesThatWouldStallTheParser(t *testing.T) {
+	for unit, want := range map[string]string{">": "line 2 nests", "- ": "line 2 nests", "[a](": "line 2 has more than 1000 links"} {
+		_, err := Read("a.md", []byte("Text\n"+strings.Repeat(unit, 50_000)+"a"))
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q repeated gives %v", unit, err)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package document
 
 import (
 	"fmt"
-	"html"
 	"regexp"
 	"strings"
 
@@ -13,22 +12,44 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
-var (
-	markdownParser = goldmark.New(goldmark.WithExtensions(extension.Table)).Parser()
-	escapeOrEntity = regexp.MustCompile(`\\[[:punct:]]|&#?\w+;`)
-	alertMark      = regexp.MustCompile(`^\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]$`)
-)
+var markdownParser = goldmark.New(goldmark.WithExtensions(extension.Table)).Parser()
 
 type markdown struct {
 	source []byte
 	blocks []Block
 }
 
-func readMarkdown(content string) Document {
+// The parser's time grows with the square of these, within one line.
+const (
+	maxNesting = 100
+	maxLinks   = 1000
+)
+
+var containerMark = regexp.MustCompile(`>|(?:[-*+]|\d+[.)])[ \t]`)
+
+func checkLines(content string) error {
+	number := 0
+	for l := range strings.Lines(content) {
+		number++
+		rest := strings.TrimLeft(l, ">-*+0123456789.) \t")
+		if len(containerMark.FindAllString(l[:len(l)-len(rest)], maxNesting+1)) > maxNesting {
+			return fmt.Errorf("line %d nests more than %d lists or quotations", number, maxNesting)
+		}
+		if strings.Count(l, "](") > maxLinks {
+			return fmt.Errorf("line %d has more than %d links", number, maxLinks)
+		}
+	}
+	return nil
+}
+
+func readMarkdown(content string) (Document, error) {
+	if err := checkLines(content); err != nil {
+		return Document{}, err
+	}
 	title, body := splitFrontMatter(content)
 	m := markdown{source: []byte(body)}
 	m.children(markdownParser.Parse(text.NewReader(m.source)), 0)
-	return Document{Title: title, Blocks: m.blocks}
+	return Document{Title: title, Blocks: m.blocks}, nil
 }
 
 func (m *markdown) children(parent ast.Node, depth int) {
@@ -112,57 +133,4 @@ func (m *markdown) lines(node ast.Node) []line {
 	w.children(node)
 	w.endLine()
 	return w.lines
-}
-
-// inlineWriter renders inline Markdown as lines of plain text.
-type inlineWriter struct {
-	source []byte
-	lines  []line
-	text   strings.Builder
-	strong int
-}
-
-func (w *inlineWriter) children(parent ast.Node) {
-	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
-		switch node := node.(type) {
-		case *ast.Text:
-			w.write(node)
-		case *ast.String:
-			w.text.Write(node.Value)
-		case *ast.AutoLink:
-			w.text.Write(node.Label(w.source))
-		case *ast.RawHTML:
-			w.text.WriteString(inlineHTML(string(node.Segments.Value(w.source))))
-		case *ast.Emphasis:
-			opensLine := w.text.Len() == 0
-			w.children(node)
-			if opensLine && node.Level == 2 {
-				w.strong = w.text.Len()
-			}
-		default:
-			w.children(node)
-		}
-	}
-}
-
-func (w *inlineWriter) write(node *ast.Text) {
-	value := string(node.Value(w.source))
-	if !node.IsRaw() && strings.ContainsAny(value, `\&`) {
-		value = escapeOrEntity.ReplaceAllStringFunc(value, func(s string) string {
-			return html.UnescapeString(strings.TrimPrefix(s, `\`))
-		})
-	}
-	w.text.WriteString(value)
-	if node.SoftLineBreak() || node.HardLineBreak() {
-		w.endLine()
-	}
-}
-
-func (w *inlineWriter) endLine() {
-	raw := w.text.String()
-	if content := squeeze(raw); content != "" && !alertMark.MatchString(content) {
-		w.lines = append(w.lines, line{text: content, strong: len(squeeze(raw[:w.strong]))})
-	}
-	w.text.Reset()
-	w.strong = 0
 }

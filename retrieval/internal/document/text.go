@@ -62,7 +62,7 @@ func opensBlock(first, previous, next line) bool {
 
 // readText reads plain text. Its headings are short lines that are underlined,
 // or that stand alone in capitals.
-func readText(text string) Document {
+func readText(text string) (Document, error) {
 	var doc Document
 	var lines []line
 	for raw := range strings.Lines(text + "\n\n") {
@@ -84,7 +84,7 @@ func readText(text string) Document {
 		}
 		lines = lines[:0]
 	}
-	return doc
+	return doc, nil
 }
 
 func isCapitalHeading(text string) bool {
