@@ -37,6 +37,7 @@ type Skip string
 const (
 	SkippedStructuredOutput Skip = "structured_output"
 	SkippedToolCalls        Skip = "tool_calls"
+	SkippedCitationsOff     Skip = "citations_off"
 )
 
 // Result is the report on one answer, sent under the key "plumbline".

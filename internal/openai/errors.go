@@ -17,13 +17,6 @@ type Error struct {
 	Code    string  `json:"code"`
 }
 
-// Body returns the error as a whole reply.
-func (e Error) Body() []byte {
-	return marshal(struct {
-		Error Error `json:"error"`
-	}{e})
-}
-
 // RequestError is a fault in what the client sent.
 type RequestError struct {
 	Code, Param, Message string

@@ -236,3 +236,6 @@ func (m Message) patched(patch Patch) string {
 	}
 	return raw
 }
+
+// WithModel returns the JSON body of any route with its model replaced.
+func WithModel(body []byte, model string) []byte { return []byte(set(string(body), "model", model)) }

@@ -1,0 +1,124 @@
+package pipeline
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"strings"
+
+	"plumbline/config"
+	"plumbline/ground"
+	"plumbline/internal/openai"
+	"plumbline/internal/upstream"
+	"plumbline/judging/claims"
+)
+
+// AgentPrefix starts a model name that selects an agent.
+const AgentPrefix = "agent:"
+
+// Call is a client's request.
+type Call struct {
+	// Agent is nil for a request that passes through to the default upstream.
+	Agent *config.Settings
+	// Request.Parsed is set on the routes that generate an answer.
+	Request upstream.Request
+}
+
+// Reply is what goes back to the client. Exactly one of Body, Relayed and Events is in use.
+type Reply struct {
+	Status int
+	Header http.Header
+	Body   []byte
+	// Answers holds each choice of a checked Body.
+	Answers []Answer
+	// Relayed is the upstream's own body, of Length bytes or -1. The caller must close it.
+	Relayed io.ReadCloser
+	Length  int
+	// Events runs a checked stream. The caller must call it once. After an
+	// error, Failure frames an error object as the stream's last event.
+	Events  func(send func([]byte) error) error
+	Failure func(object []byte) []byte
+}
+
+// Answer is one choice, with its full result whatever the agent shows its clients.
+type Answer struct {
+	Text   string
+	Result ground.Result
+}
+
+// Answer takes a request the whole way. It returns once the reply's status is
+// known; cancelling ctx stops all the work, that of a stream included.
+func (p *Pipeline) Answer(ctx context.Context, call Call) (*Reply, error) {
+	t, err := p.admit(call)
+	if err != nil {
+		return nil, err
+	}
+	if t == nil {
+		return p.Relay(ctx, call)
+	}
+	if err := t.prepare(ctx); err != nil {
+		return nil, err
+	}
+	response, err := t.generate(ctx)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case response.Status/100 != 2:
+		return relayed(response), nil
+	case response.Streams():
+		return t.releaseStream(ctx, response), nil
+	default:
+		return t.releaseWhole(ctx, response)
+	}
+}
+
+// Relay passes a request through with no check. Only Plumbline's own keys and
+// the agent's model change in it.
+func (p *Pipeline) Relay(ctx context.Context, call Call) (*Reply, error) {
+	name, request := config.DefaultUpstream, call.Request
+	if call.Agent != nil {
+		name = call.Agent.Upstream
+	}
+	if request.Parsed != nil {
+		request.Body = request.Parsed.Patched(modelPatch(call.Agent, request.Parsed))
+	}
+	response, err := p.upstreams[name].Do(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return relayed(response), nil
+}
+
+func relayed(response *upstream.Response) *Reply {
+	return &Reply{Status: response.Status, Header: response.Header, Relayed: response.Body, Length: response.Length}
+}
+
+// modelPatch sets the agent's model. With none to set, an agent's name is taken
+// out: servers of one model need no name, and the others then ask for one.
+func modelPatch(agent *config.Settings, request *openai.Request) openai.Patch {
+	if agent == nil {
+		return openai.Patch{}
+	}
+	return openai.Patch{Model: agent.Model, NoModel: agent.Model == "" && strings.HasPrefix(request.Model, AgentPrefix)}
+}
+
+// generate calls the chat model, unless the turn is already decided.
+func (t *turn) generate(ctx context.Context) (*upstream.Response, error) {
+	if t.decision != nil {
+		return upstream.Fixed(t.request, t.agent.Model, t.decision.content(t.request)), nil
+	}
+	patch := modelPatch(&t.agent, t.request)
+	patch.System = t.systemPrompt()
+	patch.AskUsage = t.config.Upstreams[t.agent.Upstream].StreamUsage
+	if t.grounded {
+		patch.EditAnswer = claims.StripMarkers
+	}
+	if t.public() {
+		patch.MaxTokens = t.agent.MaxOutputTokens
+	}
+	outgoing := t.outgoing
+	outgoing.Parsed, outgoing.Body = t.request, t.request.Patched(patch)
+	outgoing.Question, outgoing.Sources = t.readings()[0], t.sources
+	return t.upstreams[t.agent.Upstream].Do(ctx, outgoing)
+}

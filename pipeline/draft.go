@@ -1,0 +1,165 @@
+package pipeline
+
+import (
+	"context"
+	"strings"
+
+	"plumbline/config"
+	"plumbline/enforce"
+	"plumbline/ground"
+	"plumbline/internal/openai"
+	"plumbline/judging"
+	"plumbline/judging/claims"
+)
+
+// draft is one choice while the model writes it: split, judged, then edited, in
+// order. It is for one goroutine.
+type draft struct {
+	splitter claims.Splitter
+	// review is nil if the claims are not checked.
+	review *judging.Review
+	queue  []queued
+	policy enforce.Policy
+	editor *enforce.Editor
+	// shadow enforces on a copy, where the client already has the unedited text.
+	shadow *enforce.Editor
+	// hidesThinking leaves out reasoning between think tags.
+	hidesThinking bool
+
+	// ready is edited text that has not been taken yet.
+	ready             strings.Builder
+	taken             bool
+	speaks            bool
+	callsTool, cutOff bool
+}
+
+type queued struct {
+	segment ground.Segment
+	// pending is nil for a segment that needs no verdict.
+	pending *judging.Pending
+}
+
+// newDraft starts a choice. With live set, the client gets its text unedited.
+func (t *turn) newDraft(ctx context.Context, live bool, wake chan<- struct{}) *draft {
+	d := &draft{hidesThinking: t.public()}
+	if t.decision == nil && t.skipped() == "" {
+		d.review = t.review(ctx, judging.Brief{
+			Question: t.readings()[0], Sources: t.sources, CitationsOptional: !t.agent.CitationsNeeded, Wake: wake,
+		})
+		d.policy = t.policy(t.agent)
+	}
+	if live && d.policy.Enforce {
+		d.shadow, d.policy = enforce.NewEditor(d.policy), enforce.Policy{}
+	}
+	d.editor = enforce.NewEditor(d.policy)
+	return d
+}
+
+func (p *Pipeline) review(ctx context.Context, brief judging.Brief) *judging.Review {
+	brief.MaxPairs, brief.Timeout = p.config.Checks.Citations.MaxPairs, p.config.Checks.Citations.Timeout
+	return p.judge.Review(ctx, brief)
+}
+
+func (p *Pipeline) policy(agent config.Settings) enforce.Policy {
+	return enforce.Policy{
+		Enforce:          agent.Citations == config.Enforce,
+		Strict:           agent.Strict,
+		RemoveSentence:   agent.Remove == config.RemoveSentence,
+		RequireCitations: agent.CitationsNeeded,
+		RefuseUnchecked:  agent.OnUnchecked == config.RefuseUnchecked,
+		AutoAccept:       float64(p.config.Checks.Citations.AutoAccept),
+		Refusal:          agent.Refusal,
+	}
+}
+
+func (d *draft) write(piece openai.Piece) {
+	d.speaks = d.speaks || strings.TrimSpace(piece.Text) != ""
+	d.callsTool, d.cutOff = d.callsTool || piece.CallsTool, d.cutOff || piece.CutOff
+	for _, segment := range d.splitter.Write(piece.Text) {
+		d.enqueue(segment, false)
+	}
+}
+
+// lastToken ends the text, and starts the judges' clock.
+func (d *draft) lastToken() {
+	segments := d.splitter.Close()
+	for i, segment := range segments {
+		d.enqueue(segment, d.cutOff && i == len(segments)-1 && !endsSentence(segment))
+	}
+	if d.review != nil {
+		d.review.LastToken()
+	}
+}
+
+// endsSentence reports whether the model got as far as a stop or a closing marker.
+func endsSentence(segment ground.Segment) bool {
+	raw := strings.TrimRight(segment.Raw, " *_\"'”’")
+	return strings.TrimRight(raw, ".!?。！？]】］|\n") != raw
+}
+
+func (d *draft) enqueue(segment ground.Segment, fragment bool) {
+	item := queued{segment: segment}
+	switch {
+	case d.review == nil:
+	case segment.EndsThinking:
+		d.review.Restart()
+	case segment.Kind == ground.Factual && fragment:
+		item.pending = d.review.Unchecked(segment, ground.AnswerCutOff)
+	case segment.Kind == ground.Factual:
+		item.pending = d.review.Submit(segment)
+	}
+	d.queue = append(d.queue, item)
+}
+
+// advance edits the segments whose verdicts are in; with wait, all of them.
+func (d *draft) advance(wait bool) {
+	for ; len(d.queue) > 0; d.queue = d.queue[1:] {
+		item, claim := d.queue[0], ground.Claim{}
+		if item.pending != nil {
+			if !wait && !item.pending.Ready() {
+				return
+			}
+			claim = item.pending.Claim()
+		}
+		d.edit(item.segment, claim)
+	}
+}
+
+func (d *draft) edit(segment ground.Segment, claim ground.Claim) {
+	if d.hidesThinking && segment.EndsThinking && !d.taken {
+		d.editor = enforce.NewEditor(d.policy)
+		d.ready.Reset()
+	}
+	if d.hidesThinking && segment.Kind == ground.Thinking {
+		return
+	}
+	d.ready.WriteString(d.editor.Add(segment, claim))
+	if d.shadow != nil {
+		d.shadow.Add(segment, claim)
+	}
+}
+
+// take returns the text that has become ready since the last call.
+func (d *draft) take() string {
+	text := d.ready.String()
+	d.ready.Reset()
+	d.taken = d.taken || text != ""
+	return text
+}
+
+// finish waits for the last verdicts. The text still to be sent is then ready.
+func (d *draft) finish() enforce.Outcome {
+	d.advance(true)
+	outcome := d.editor.Close()
+	d.ready.WriteString(outcome.Rest)
+	if d.review == nil {
+		outcome.Claims = nil
+	}
+	return outcome
+}
+
+func (d *draft) close() {
+	if d.review != nil {
+		d.review.Close()
+	}
+}

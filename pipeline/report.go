@@ -1,0 +1,142 @@
+package pipeline
+
+import (
+	"fmt"
+
+	"plumbline/config"
+	"plumbline/enforce"
+	"plumbline/ground"
+	"plumbline/internal/openai"
+)
+
+// conclude finishes one choice, and reports on it.
+func (t *turn) conclude(choice int, d *draft) Answer {
+	outcome := d.finish()
+	result := newResult(t.id, t.sources, outcome)
+	if choice > 0 {
+		result.ID = fmt.Sprintf("%s_%d", t.id, choice)
+	}
+	result.Agent, result.Skipped, result.Dropped = t.agent.Name, t.skipped(), orEmpty(t.dropped)
+	switch {
+	case t.decision != nil:
+		result.Action, result.Reason, result.Skipped = t.decision.action, t.decision.reason, ""
+		result.Escalate = t.decision.reason == ground.NoEvidence
+	case d.callsTool && !d.speaks:
+		result.Skipped = ground.SkippedToolCalls
+	case d.review != nil:
+		result.Judge = t.judge.Name()
+	}
+	if d.shadow != nil {
+		reportEdits(&result, d.shadow.Close())
+	}
+	return Answer{Text: outcome.Text, Result: result}
+}
+
+func newResult(id string, sources []ground.Passage, outcome enforce.Outcome) ground.Result {
+	return ground.Result{
+		ID: id, Action: outcome.Action, Reason: outcome.Reason, Escalate: outcome.Escalate,
+		Findings: []ground.Finding{}, Sources: orEmpty(sources), Dropped: []ground.Dropped{},
+		Claims: orEmpty(outcome.Claims), Counts: ground.Count(outcome.Claims),
+	}
+}
+
+// reportEdits adds what enforce made of text that has already gone out. The
+// offsets stay those of the text that the client received.
+func reportEdits(result *ground.Result, edited enforce.Outcome) {
+	result.Action, result.Reason, result.Escalate, result.Text = edited.Action, edited.Reason, edited.Escalate, &edited.Text
+	for i := range result.Claims {
+		result.Claims[i].Citations = edited.Claims[i].Citations
+	}
+}
+
+// orEmpty makes JSON show [] and not null.
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
+
+// ending is the wire's last word on a choice, with as much of the result as the agent shows.
+func (t *turn) ending(choice int, answer Answer) openai.Ending {
+	ending := openai.Ending{Choice: choice, Text: answer.Text}
+	if t.decision != nil && t.decision.viaRefusalField(t.request) {
+		ending.Refusal = t.decision.text
+	}
+	switch t.agent.Result {
+	case config.FullResult:
+		ending.Result = answer.Result
+	case config.ReaderResult:
+		ending.Result = forReader(answer.Result)
+	case config.NoResult:
+	}
+	return ending
+}
+
+// record logs counts, never text.
+func (t *turn) record(answer Answer, usage *openai.Usage) {
+	result := answer.Result
+	var tokens any = "unknown"
+	if usage != nil {
+		tokens = usage.Input + usage.Output
+	}
+	t.log.Info("answer", "id", result.ID, "agent", result.Agent, "action", result.Action, "reason", string(result.Reason),
+		"supported", result.Counts.Supported, "not_supported", result.Counts.NotSupported,
+		"uncited", result.Counts.Uncited, "unchecked", result.Counts.Unchecked, "tokens", tokens)
+}
+
+// readerResult is what a member of the public may see. It is a type of its own
+// so that a field added to Result cannot reach them by default.
+type readerResult struct {
+	ID       string         `json:"id"`
+	Action   ground.Action  `json:"action"`
+	Reason   ground.Reason  `json:"reason"`
+	Escalate bool           `json:"escalate"`
+	Sources  []readerSource `json:"sources"`
+	Claims   []readerClaim  `json:"claims"`
+}
+
+type readerSource struct {
+	N     int    `json:"n"`
+	Title string `json:"title,omitempty"`
+	URL   string `json:"url,omitempty"`
+}
+
+type readerClaim struct {
+	Text      string           `json:"text"`
+	Start     *int             `json:"start"`
+	End       *int             `json:"end"`
+	Verdict   ground.Verdict   `json:"verdict"`
+	Citations []readerCitation `json:"citations"`
+}
+
+type readerCitation struct {
+	N        int             `json:"n"`
+	Relation ground.Relation `json:"relation"`
+}
+
+func forReader(result ground.Result) readerResult {
+	reader := readerResult{
+		ID: result.ID, Action: result.Action, Reason: result.Reason, Escalate: result.Escalate,
+		Sources: []readerSource{}, Claims: []readerClaim{},
+	}
+	cited := map[int]bool{}
+	for _, claim := range result.Claims {
+		if claim.Start == nil {
+			continue
+		}
+		shown := readerClaim{claim.Text, claim.Start, claim.End, claim.Verdict, []readerCitation{}}
+		for _, citation := range claim.Citations {
+			if !citation.Removed {
+				shown.Citations, cited[citation.N] = append(shown.Citations, readerCitation{citation.N, citation.Relation}), true
+			}
+		}
+		reader.Claims = append(reader.Claims, shown)
+	}
+	for _, source := range result.Sources {
+		if cited[source.N] {
+			reader.Sources = append(reader.Sources, readerSource{source.N, source.Title, source.URL})
+		}
+	}
+	return reader
+}

@@ -1,0 +1,106 @@
+package pipeline
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"plumbline/ground"
+	"plumbline/internal/openai"
+)
+
+// maxSources bounds the sources of one request.
+const maxSources = 1000
+
+// sourceObject is a source as an app sends it. A source copied from a result
+// has more keys, which are let by; a misspelt key is an error.
+type sourceObject struct {
+	ground.Passage
+	Version label `json:"version"`
+	Section label `json:"section"`
+}
+
+// label is a string that apps also write as a number: "version": 2026.
+type label string
+
+func (l *label) UnmarshalJSON(raw []byte) error {
+	var number json.Number
+	if raw[0] != '"' && json.Unmarshal(raw, &number) == nil {
+		*l = label(number)
+		return nil
+	}
+	return json.Unmarshal(raw, (*string)(l))
+}
+
+// requestSources reads the "plumbline" object of a request. It returns nil if that has no sources.
+func requestSources(ours string, provenance ground.Provenance) ([]ground.Passage, error) {
+	if ours == "" {
+		return nil, nil
+	}
+	var object struct {
+		Sources []json.RawMessage `json:"sources"`
+	}
+	if err := decodeStrictly([]byte(ours), &object, openai.OurKey); err != nil {
+		return nil, err
+	}
+	return parseSources(object.Sources, openai.OurKey+".sources", provenance)
+}
+
+func parseSources(items []json.RawMessage, param string, provenance ground.Provenance) ([]ground.Passage, error) {
+	if items == nil {
+		return nil, nil
+	}
+	if len(items) > maxSources {
+		return nil, openai.Invalid("limit_exceeded", param, "%s has %d entries; the limit is %d", param, len(items), maxSources)
+	}
+	passages := make([]ground.Passage, len(items))
+	for i, item := range items {
+		var err error
+		if passages[i], err = parseSource(item, fmt.Sprintf("%s[%d]", param, i)); err != nil {
+			return nil, err
+		}
+		passages[i].Provenance = cmp.Or(passages[i].Provenance, provenance)
+	}
+	return numbered(passages), nil
+}
+
+func parseSource(item json.RawMessage, param string) (ground.Passage, error) {
+	var source sourceObject
+	var into any = &source
+	if item[0] == '"' {
+		into = &source.Text
+	}
+	if err := decodeStrictly(item, into, param); err != nil {
+		return ground.Passage{}, err
+	}
+	passage := source.Passage
+	passage.Version, passage.Section = string(source.Version), string(source.Section)
+	switch {
+	case strings.TrimSpace(passage.Text) == "":
+		return passage, openai.Invalid("invalid_value", param, "%s has no text", param)
+	case passage.Provenance != "" && !passage.Provenance.Valid():
+		return passage, openai.Invalid("invalid_value", param+".provenance", "%s.provenance must be sealed, signed, declared or external", param)
+	}
+	return passage, nil
+}
+
+// decodeStrictly words a decoding error for the client; param names the value, or is "".
+func decodeStrictly(raw []byte, into any, param string) error {
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(into)
+	var mistyped *json.UnmarshalTypeError
+	switch {
+	case err == nil:
+		return nil
+	case errors.As(err, &mistyped):
+		param = strings.Trim(param+"."+strings.TrimPrefix(mistyped.Field, "Passage."), ".")
+		return openai.Invalid("invalid_value", param, "%s cannot be a JSON %s", param, mistyped.Value)
+	default:
+		cause := openai.Excerpt(strings.TrimPrefix(err.Error(), "json: "))
+		return openai.Invalid("invalid_value", param, "%s has an %s", cmp.Or(param, "the body"), cause)
+	}
+}

@@ -1,0 +1,130 @@
+package pipeline
+
+import (
+	"crypto/rand"
+	"slices"
+	"strings"
+
+	"plumbline/config"
+	"plumbline/ground"
+	"plumbline/internal/openai"
+	"plumbline/internal/upstream"
+	"plumbline/retrieval"
+)
+
+// contextTurns is how many earlier user turns a follow-up is read with.
+const contextTurns = 2
+
+// turn is one request to an agent, on its way through the pipeline.
+type turn struct {
+	*Pipeline
+	id       string
+	agent    config.Settings
+	request  *openai.Request
+	outgoing upstream.Request
+
+	// question is the last user turn, so a tool turn finds the same sources again.
+	question, earlier string
+	// brought is not nil if the app sent sources, even none.
+	brought []ground.Passage
+	// grounded is set if the answer should come from sources that we number.
+	grounded bool
+	sources  []ground.Passage
+	dropped  []ground.Dropped
+	// decision is set when Plumbline replies without the chat model.
+	decision *decision
+}
+
+type decision struct {
+	action ground.Action
+	reason ground.Reason
+	text   string
+}
+
+// viaRefusalField reports whether the text goes in "refusal": a client that
+// asked for JSON would fail to parse it as content.
+func (d *decision) viaRefusalField(request *openai.Request) bool {
+	return request.WantsJSON
+}
+
+func (d *decision) content(request *openai.Request) string {
+	if d.viaRefusalField(request) {
+		return ""
+	}
+	return d.text
+}
+
+// admit checks a request against what its agent takes. It returns nil if there
+// is nothing to do but relay it.
+func (p *Pipeline) admit(call Call) (*turn, error) {
+	if call.Agent == nil {
+		return nil, nil
+	}
+	t := &turn{Pipeline: p, agent: *call.Agent, request: call.Request.Parsed, outgoing: call.Request}
+	var err error
+	if t.public() {
+		if t.request, err = t.request.ForPublic(t.agent.MaxInputChars, t.agent.MaxOutputTokens); err != nil {
+			return nil, err
+		}
+		t.outgoing.Query = ""
+	}
+	if t.brought, err = requestSources(t.request.Ours, t.agent.DefaultProvenance); err != nil {
+		return nil, err
+	}
+	t.grounded = t.brought != nil || len(t.agent.Sources) > 0
+	if !t.grounded && !t.agent.Guarded() {
+		return nil, nil
+	}
+	if err := t.request.Checkable(); err != nil {
+		return nil, err
+	}
+	if param := t.request.Revealing(); param != "" && t.withholds() {
+		return nil, openai.Invalid("not_allowed", param, "%s is not allowed: it would spell out text that this agent may withhold", param)
+	}
+	t.id = newResultID()
+	t.readConversation()
+	return t, nil
+}
+
+func newResultID() string { return "res_" + strings.ToLower(rand.Text()) }
+
+func (t *turn) readConversation() {
+	var asked []string
+	for _, message := range slices.Backward(t.request.Messages) {
+		if message.Role == openai.User && len(asked) <= contextTurns {
+			asked = append(asked, message.Text())
+		}
+	}
+	if len(asked) > 0 {
+		t.question = asked[0]
+		slices.Reverse(asked[1:])
+		t.earlier = strings.Join(asked[1:], "\n")
+	}
+}
+
+// readings returns what the question may mean, alone or as a follow-up, the likelier first.
+func (t *turn) readings() []string {
+	if readings := (retrieval.Query{Text: t.question, Context: t.earlier}).Readings(); len(readings) > 0 {
+		return readings
+	}
+	return []string{""}
+}
+
+func (t *turn) public() bool { return t.agent.Audience == config.Public }
+
+// withholds reports whether some of the model's text may never reach the client.
+func (t *turn) withholds() bool {
+	return t.agent.Citations == config.Enforce || t.agent.Release != config.Live
+}
+
+// skipped says why this turn's claims go unchecked, or returns "".
+func (t *turn) skipped() ground.Skip {
+	switch {
+	case t.request.WantsJSON:
+		return ground.SkippedStructuredOutput
+	case t.agent.Citations == config.Off:
+		return ground.SkippedCitationsOff
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,83 @@
+package proxy
+
+import (
+	"errors"
+	"io"
+	"net"
+	"os"
+	"sync/atomic"
+	"time"
+)
+
+type watchingListener struct {
+	net.Listener
+	writeTimeout time.Duration
+}
+
+func (l watchingListener) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	if err != nil {
+		return nil, err
+	}
+	return &watchedConn{Conn: conn, writeTimeout: l.writeTimeout}, nil
+}
+
+// watchedConn notices a client that leaves while its request is being worked
+// on, which fasthttp does not: between a request and the next, nobody reads.
+type watchedConn struct {
+	net.Conn
+	writeTimeout time.Duration
+	// saved is a byte of the next request that the watcher read.
+	saved    [1]byte
+	hasSaved bool
+	// unread is set if the client may still be sending a request that we rejected.
+	unread atomic.Bool
+}
+
+// watch calls gone if the client leaves before stop is called. Nothing else may
+// read from the connection until stop has returned.
+func (c *watchedConn) watch(gone func()) (stop func()) {
+	if c.hasSaved {
+		return func() {}
+	}
+	_ = c.SetReadDeadline(time.Time{}) // A closed connection fails the read below too.
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		n, err := c.Conn.Read(c.saved[:])
+		if c.hasSaved = n > 0; err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
+			gone()
+		}
+	}()
+	return func() {
+		_ = c.SetReadDeadline(time.Unix(1, 0))
+		<-done
+		_ = c.SetReadDeadline(time.Time{})
+	}
+}
+
+func (c *watchedConn) Read(p []byte) (int, error) {
+	if c.hasSaved && len(p) > 0 {
+		p[0], c.hasSaved = c.saved[0], false
+		return 1, nil
+	}
+	return c.Conn.Read(p)
+}
+
+// Write gives each write its own deadline: a client that stops reading is
+// dropped, and a long healthy stream is not.
+func (c *watchedConn) Write(p []byte) (int, error) {
+	if err := c.SetWriteDeadline(time.Now().Add(c.writeTimeout)); err != nil {
+		return 0, err
+	}
+	return c.Conn.Write(p)
+}
+
+// Close first lets a client finish sending a rejected request. Closing on
+// unread bytes resets the connection, and the client would never see why.
+func (c *watchedConn) Close() error {
+	if c.unread.Swap(false) && c.SetReadDeadline(time.Now().Add(2*time.Second)) == nil {
+		_, _ = io.Copy(io.Discard, c.Conn)
+	}
+	return c.Conn.Close()
+}

@@ -1,0 +1,151 @@
+package proxy
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"runtime/debug"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/valyala/fasthttp"
+
+	"plumbline/config"
+	"plumbline/internal/openai"
+	"plumbline/pipeline"
+)
+
+func (s *Server) handle(ctx *fasthttp.RequestCtx) {
+	x := &exchange{Server: s, http: ctx}
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			x.fail(panicked(recovered))
+		}
+		if x.end != nil {
+			x.end()
+		}
+	}()
+	if err := x.dispatch(); err != nil {
+		x.fail(err)
+	}
+}
+
+func panicked(recovered any) error { return fmt.Errorf("panic: %v\n%s", recovered, debug.Stack()) }
+
+func (x *exchange) dispatch() error {
+	path := string(x.http.Path())
+	switch path {
+	case "/healthz":
+		return x.writeJSON(map[string]string{"status": "ok"})
+	case "/readyz":
+		if !x.ready.Load() {
+			return fault(http.StatusServiceUnavailable, "not_ready", "models and indexes are not loaded")
+		}
+		return x.writeJSON(map[string]string{"status": "ready"})
+	}
+	x.key = x.keys.find(&x.http.Request.Header)
+	if !x.parsePath(path) {
+		return fault(http.StatusNotFound, "unknown_route", "no route %s; the base URL ends in /v1 or /agents/NAME/v1", openai.Excerpt(path))
+	}
+	switch {
+	case x.route == "/chat/completions" && x.http.IsPost():
+		return x.generate(openai.ParseChat)
+	case x.route == "/check":
+		return x.check()
+	case x.route == "/models" && x.http.IsGet():
+		return x.listModels()
+	case strings.HasPrefix(x.route, "/models/"+pipeline.AgentPrefix) && x.http.IsGet():
+		return x.describeAgent(strings.TrimPrefix(x.route, "/models/"))
+	default:
+		return x.passThrough()
+	}
+}
+
+func (x *exchange) parsePath(path string) bool {
+	if rest, ok := strings.CutPrefix(path, "/agents/"); ok {
+		x.pathAgent, rest, _ = strings.Cut(rest, "/")
+		path = "/" + rest
+	}
+	route, ok := strings.CutPrefix(path, "/v1/")
+	x.route = "/" + strings.TrimSuffix(route, "/")
+	return ok
+}
+
+func (x *exchange) generate(parse func([]byte) (*openai.Request, error)) error {
+	if err := x.mayTry(); err != nil {
+		return err
+	}
+	body, err := x.jsonBody()
+	if err != nil {
+		return err
+	}
+	request, err := parse(body)
+	if err != nil {
+		return err
+	}
+	agent, err := x.chatAgent(request.Model)
+	if err != nil {
+		return err
+	}
+	call := x.call(agent)
+	call.Request.Parsed = request
+	return x.reply(x.pipeline.Answer(x.begin(), call))
+}
+
+func (x *exchange) check() error {
+	if _, err := x.keyedAgent(""); err != nil {
+		return err
+	}
+	if !x.http.IsPost() {
+		x.http.Response.Header.Set("Allow", http.MethodPost)
+		return fault(http.StatusMethodNotAllowed, "method_not_allowed", "/v1/check takes POST")
+	}
+	body, err := x.jsonBody()
+	if err != nil {
+		return err
+	}
+	result, err := x.pipeline.Check(x.begin(), body)
+	if err != nil {
+		return err
+	}
+	return x.writeJSON(result)
+}
+
+// passThrough relays a route that Plumbline cannot check.
+func (x *exchange) passThrough() error {
+	if err := x.needKey(); err != nil {
+		return err
+	}
+	body := bytes.Clone(x.http.PostBody())
+	model := ""
+	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
+		model = gjson.GetBytes(body, "model").Str
+	}
+	agent, err := x.keyedAgent(model)
+	if err != nil {
+		return err
+	}
+	if err := x.mayRelay(agent); err != nil {
+		return err
+	}
+	call := x.call(agent)
+	call.Request.Body = body
+	if agent != nil && agent.Model != "" && x.route != embeddingsRoute && model != "" {
+		call.Request.Body = openai.WithModel(body, agent.Model)
+	}
+	return x.reply(x.pipeline.Relay(x.begin(), call))
+}
+
+const embeddingsRoute = "/embeddings"
+
+func (x *exchange) mayRelay(agent *config.Settings) error {
+	switch {
+	case agent != nil && x.route == embeddingsRoute:
+		return nil
+	case agent != nil && agent.Guarded():
+		return fault(http.StatusForbidden, "route_not_checked",
+			"agent %q has checks on, and cannot check %s /v1%s", agent.Name, x.http.Method(), openai.Excerpt(x.route))
+	default:
+		return x.mayPassThrough()
+	}
+}

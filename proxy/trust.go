@@ -1,0 +1,132 @@
+package proxy
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"crypto/subtle"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/valyala/fasthttp"
+
+	"plumbline/config"
+	"plumbline/internal/openai"
+	"plumbline/internal/upstream"
+	"plumbline/pipeline"
+)
+
+// keyring compares digests, so that neither a key's content nor its length shows in the timing.
+type keyring []hashedKey
+
+type hashedKey struct {
+	digest [sha256.Size]byte
+	key    *config.Key
+}
+
+func newKeyring(keys []config.Key) keyring {
+	ring := make(keyring, len(keys))
+	for i := range keys {
+		ring[i] = hashedKey{sha256.Sum256([]byte(keys[i].Key)), &keys[i]}
+	}
+	return ring
+}
+
+func (ring keyring) find(header *fasthttp.RequestHeader) (found *config.Key) {
+	if len(ring) == 0 {
+		return nil
+	}
+	for _, name := range upstream.CredentialHeaders {
+		secret := header.Peek(name)
+		if scheme, rest, ok := bytes.Cut(secret, []byte(" ")); ok && bytes.EqualFold(scheme, []byte("Bearer")) {
+			secret = bytes.TrimSpace(rest)
+		}
+		digest := sha256.Sum256(secret)
+		for _, known := range ring {
+			if subtle.ConstantTimeCompare(digest[:], known.digest[:]) == 1 && found == nil {
+				found = known.key
+			}
+		}
+	}
+	return found
+}
+
+var errNoKey = fault(http.StatusUnauthorized, "invalid_api_key", "the API key is missing or wrong; send it as Authorization: Bearer KEY")
+
+func (x *exchange) needKey() error {
+	if len(x.keys) > 0 && x.key == nil {
+		return errNoKey
+	}
+	return nil
+}
+
+// mayTry turns a stranger away before the body is parsed, unless some agent takes strangers.
+func (x *exchange) mayTry() error {
+	for _, agent := range x.config.Agents {
+		if agent.Anonymous {
+			return nil
+		}
+	}
+	return x.needKey()
+}
+
+// chatAgent returns the agent for a request that generates text, or nil to pass it through.
+func (x *exchange) chatAgent(model string) (*config.Settings, error) {
+	agent, err := x.agent(model)
+	if agent != nil && agent.Anonymous {
+		return agent, nil
+	}
+	// A stranger learns nothing of which agents exist.
+	if err = cmp.Or(x.needKey(), err); err == nil && agent == nil {
+		err = x.mayPassThrough()
+	}
+	return agent, err
+}
+
+func (x *exchange) keyedAgent(model string) (*config.Settings, error) {
+	if err := x.needKey(); err != nil {
+		return nil, err
+	}
+	return x.agent(model)
+}
+
+// agent resolves the request's agent: by path, model name, key, then default.
+func (x *exchange) agent(model string) (*config.Settings, error) {
+	name := x.pathAgent
+	named, byModel := strings.CutPrefix(model, pipeline.AgentPrefix)
+	switch {
+	case byModel && name != "" && name != named:
+		return nil, openai.Invalid("agent_conflict", "model",
+			"the URL names agent %q, but the model names agent %q", openai.Excerpt(name), openai.Excerpt(named))
+	case byModel:
+		name = named
+	case name != "":
+	case x.key != nil && len(x.key.Agents) == 1:
+		name = x.key.Agents[0]
+	case x.config.DefaultAgent != "":
+		name = x.config.DefaultAgent
+	default:
+		return nil, nil
+	}
+	agent, exists := x.config.Settings(name)
+	if !exists {
+		return nil, fault(http.StatusNotFound, "unknown_agent", "there is no agent named %q; GET /v1/models lists them", openai.Excerpt(name))
+	}
+	if !x.mayUse(name) {
+		return nil, fault(http.StatusForbidden, "agent_not_allowed", "this key may not use agent %q", name)
+	}
+	return &agent, nil
+}
+
+func (x *exchange) mayUse(agent string) bool {
+	return x.key == nil || x.key.Agents == nil || slices.Contains(x.key.Agents, agent)
+}
+
+func (x *exchange) mayPassThrough() error {
+	if x.key != nil && x.key.Passthrough || len(x.keys) == 0 && !x.config.HasPublicAgent() {
+		return nil
+	}
+	return fault(http.StatusForbidden, "passthrough_not_allowed",
+		`passing through unchecked needs a key with passthrough: true; or name an agent, with the model "agent:NAME"`)
+}
