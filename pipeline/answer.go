@@ -22,6 +22,8 @@ type Call struct {
 	Agent *config.Settings
 	// Request.Parsed is set on the routes that generate an answer.
 	Request upstream.Request
+	// wantsResult takes a request the whole way although nothing is turned on.
+	wantsResult bool
 }
 
 // Reply is what goes back to the client. Exactly one of Body, Relayed and Events is in use.

@@ -71,6 +71,9 @@ func (p *Pipeline) Load(ctx context.Context) error {
 	return err
 }
 
+// LoadJudge readies only what Check needs.
+func (p *Pipeline) LoadJudge(ctx context.Context) error { return p.models.Load(ctx, embedded.Entail) }
+
 func (p *Pipeline) neededModels() []embedded.Job {
 	var jobs []embedded.Job
 	for name := range p.config.Agents {

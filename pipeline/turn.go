@@ -72,7 +72,7 @@ func (p *Pipeline) admit(call Call) (*turn, error) {
 		return nil, err
 	}
 	t.grounded = t.brought != nil || len(t.agent.Sources) > 0
-	if !t.grounded && !t.agent.Guarded() {
+	if !t.grounded && !t.agent.Guarded() && !call.wantsResult {
 		return nil, nil
 	}
 	if err := t.request.Checkable(); err != nil {

@@ -39,3 +39,8 @@ func (r *Request) Compose(model, text string) (body []byte, contentType string) 
 }
 
 const noUsage = `{"prompt_tokens":0,"completion_tokens":0,"total_tokens":0}`
+
+// Question returns the chat request that asks one question.
+func Question(text string) (*Request, error) {
+	return ParseChat([]byte(set(`{"messages":[{"role":"user"}]}`, "messages.0.content", text)))
+}
