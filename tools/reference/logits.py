@@ -50,7 +50,7 @@ def main() -> None:
         tokenizer.no_truncation()
         for pair in PAIRS:
             texts = [" ".join(pair)] if job == "embed" else list(pair)
-            tokens = tokenizer.encode(*texts)
+            tokens = tokenizer.encode(texts[0], None if job == "embed" else texts[1])
             result = model(input_ids=torch.tensor([tokens.ids]), token_type_ids=torch.tensor([tokens.type_ids]))
             output = result.last_hidden_state[0].mean(0) if job == "embed" else result.logits[0]
             row = {

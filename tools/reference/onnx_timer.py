@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
+import onnxruntime  # type: ignore[import-untyped]
 
 
 def export(folder: Path, target: Path) -> None:
