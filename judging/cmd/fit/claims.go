@@ -20,6 +20,8 @@ import (
 const (
 	claimsFitPath = "judging/internal/support/fit.json"
 	claimsPenalty = 3
+	// rowsPerSet is what each labelled set counts for, whatever its size.
+	rowsPerSet = 400
 )
 
 func claimsCommand(opts *options) *cobra.Command {
@@ -74,8 +76,12 @@ type claimFitter struct {
 
 func (f claimFitter) run(ctx context.Context, data claimData) (report claimReport, err error) {
 	var examples [][]logistic.Example
-	for _, set := range slices.Concat(data.labelled, data.taught) {
-		measured, err := f.measure(ctx, set)
+	for i, set := range slices.Concat(data.labelled, data.taught) {
+		weight := 1.0
+		if i < len(data.labelled) {
+			weight = rowsPerSet / float64(len(set.rows))
+		}
+		measured, err := f.measure(ctx, set, weight)
 		if err != nil {
 			return report, err
 		}
@@ -103,7 +109,7 @@ func (f claimFitter) run(ctx context.Context, data claimData) (report claimRepor
 }
 
 // measure returns the rows of a set that the judge weighs, as examples.
-func (f claimFitter) measure(ctx context.Context, set claimSet) ([]logistic.Example, error) {
+func (f claimFitter) measure(ctx context.Context, set claimSet, weight float64) ([]logistic.Example, error) {
 	fmt.Fprintf(f.progress, "measuring %s (%d rows)\n", set.name, len(set.rows))
 	examples, err := each(ctx, f.workers, set.rows, func(ctx context.Context, row claimRow) (logistic.Example, error) {
 		features, err := f.judge.Measure(ctx, row.query)
@@ -115,7 +121,7 @@ func (f claimFitter) measure(ctx context.Context, set claimSet) ([]logistic.Exam
 				features[i] = 0
 			}
 		}
-		return logistic.Example{Features: features, Positive: row.supported}, err
+		return logistic.Example{Features: features, Positive: row.supported, Weight: weight}, err
 	})
 	return slices.DeleteFunc(examples, func(e logistic.Example) bool { return e.Features == nil }), err
 }

@@ -33,6 +33,7 @@ var edits = []struct {
 	{"negated", false, negate},
 	{"one word to its opposite", false, oppose},
 	{"one number changed", false, changeNumber},
+	{"parties swapped", false, swapParties},
 }
 
 // editedSets applies each edit to sentences of a folder's Markdown files. A
@@ -105,6 +106,20 @@ func negate(sentence string) string {
 		return sentence[:at[1]] + "not " + sentence[at[1]:]
 	}
 	return ""
+}
+
+var (
+	vendor       = regexp.MustCompile(`\b(?:Provider|GitHub)\b`)
+	customer     = regexp.MustCompile(`\b(?:Customer|Developer)\b`)
+	partiesAlike = regexp.MustCompile(`(?:Provider|GitHub|Customer|Developer) n?(?:and|or) (?:Provider|GitHub|Customer|Developer)`)
+)
+
+func swapParties(sentence string) string {
+	a, b := vendor.FindString(sentence), customer.FindString(sentence)
+	if a == "" || b == "" || partiesAlike.MatchString(sentence) {
+		return ""
+	}
+	return strings.NewReplacer(a, b, b, a).Replace(sentence)
 }
 
 func changeNumber(sentence string) string {

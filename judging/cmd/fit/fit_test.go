@@ -17,6 +17,8 @@ func TestEdits(t *testing.T) {
 		{negate, "It is yours, but you cannot resell it.", "It is yours, but you can resell it."},
 		{negate, "Fees apply.", ""},
 		{oppose, "Pay before the first day.", "Pay after the first day."},
+		{swapParties, "Customer pays Provider.", "Provider pays Customer."},
+		{swapParties, "Customer and Provider agree.", ""},
 		{changeNumber, "Section 4 allows 30 days.", "Section 4 allows 46 days."},
 		{reword, "We will then notify you (such as by post).", "We shall then inform you."},
 	} {

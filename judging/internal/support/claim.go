@@ -23,19 +23,25 @@ type claim struct {
 // bigram is the stems of two words in a row.
 type bigram [2]string
 
+func bigramsOf(all []words.Word) map[bigram]bool {
+	pairs := map[bigram]bool{}
+	for i := 1; i < len(all); i++ {
+		pairs[bigram{all[i-1].Stem, all[i].Stem}] = true
+	}
+	return pairs
+}
+
 func (c claim) bigramShare(shared map[bigram]bool) float64 {
 	return float64(len(shared)) / float64(max(len(c.bigrams), 1))
 }
 
 func newClaim(query Query, labelled func(stem string) bool) claim {
-	text := bare(words.Plain(query.Claim), labelled)
+	text := restate(bare(words.Plain(query.Claim), labelled), query.Passages)
 	if yesOrNo.MatchString(text) {
 		text = strings.TrimSpace(words.Plain(query.Question) + " " + text)
 	}
-	c := claim{text: text, words: words.Split(text), stems: map[string]bool{}, bigrams: map[bigram]bool{}}
-	for i := 1; i < len(c.words); i++ {
-		c.bigrams[bigram{c.words[i-1].Stem, c.words[i].Stem}] = true
-	}
+	c := claim{text: text, words: words.Split(text), stems: map[string]bool{}}
+	c.bigrams = bigramsOf(c.words)
 	content := words.Content(c.words)
 	if len(content) == 0 {
 		content = c.words

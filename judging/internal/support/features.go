@@ -1,6 +1,7 @@
 package support
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -14,27 +15,24 @@ var features = []struct {
 	name    string
 	measure func(*reading) float64
 }{
-	// What the model makes of the evidence.
-	{"entails_log_odds", func(r *reading) float64 { return logistic.Logit(r.whole.Entails) }},
-	{"entails", func(r *reading) float64 { return r.whole.Entails }},
-	{"contradicts", func(r *reading) float64 { return r.whole.Contradicts }},
-	{"best_entails_log_odds", func(r *reading) float64 { return logistic.Logit(max(r.whole.Entails, r.focus.Entails)) }},
+	// What the model makes of the evidence. It is surest of a single sentence.
+	{"entails_log_odds", func(r *reading) float64 { return logistic.Logit(max(r.whole.Entails, r.focus.Entails)) }},
+	{"one_sentence_entails", func(r *reading) float64 { return flag(len(r.selected) == 1) * r.whole.Entails }},
 
 	// How much of the claim's wording the passages have.
 	{"words_found", func(r *reading) float64 { return r.share(r.found) }},
-	{"words_selected", func(r *reading) float64 { return r.share(r.stemsOf(r.selected)) }},
-	{"words_in_best", func(r *reading) float64 { return r.share(r.best().stems) }},
-	{"words_missing", func(r *reading) float64 { return math.Log1p(count(r.claim.content, r.missing)) }},
-	{"bigrams_found", func(r *reading) float64 { return r.claim.bigramShare(r.bigrams) }},
+	{"neighbours_together", neighboursTogether},
+	{"bigrams_in_best", func(r *reading) float64 { return r.best().phrasing }},
+	{"fragment", func(r *reading) float64 { return flag(r.fragment() >= 0 && !r.clipped()) }},
 	{"number_missing", func(r *reading) float64 { return flag(slices.ContainsFunc(r.claim.content, r.missingNumber)) }},
 	{"number_replaced", numberReplaced},
 	{"names_missing", namesMissing},
 
 	// A near copy with its meaning reversed, which overlap alone would pass.
 	{"copy_contradicted", func(r *reading) float64 { return r.focus.Contradicts * r.nearCopy() }},
-	{"copy_negated", func(r *reading) float64 { return r.focus.Contradicts * r.nearCopy() * negationsDiffer(r) }},
+	{"phrasing_contradicted", func(r *reading) float64 { return r.focus.Contradicts * math.Pow(r.best().phrasing, 2) }},
 	{"copy_flipped", func(r *reading) float64 { return r.nearCopy() * polarityFlipped(r) }},
-	{"fragment", func(r *reading) float64 { return flag(r.fragment() >= 0 && !r.clipped()) }},
+	{"names_swapped", namesSwapped},
 }
 
 // FeatureNames lists the features in the order that Measure gives them.
@@ -68,6 +66,23 @@ func (r *reading) missingNumber(word words.Word) bool { return word.Number() && 
 // nearCopy is close to zero unless one sentence has almost all of the claim's words.
 func (r *reading) nearCopy() float64 { return math.Pow(r.share(r.best().stems), 4) }
 
+// neighboursTogether is the share of neighbouring content words that some one
+// sentence has both of. It is low for a claim assembled from scattered words.
+func neighboursTogether(r *reading) float64 {
+	content := r.claim.content
+	if len(content) == 1 {
+		return r.share(r.found)
+	}
+	together := 0.0
+	for i := 1; i < len(content); i++ {
+		together += flag(slices.ContainsFunc(r.sentences, func(s *sentence) bool {
+			has := func(word words.Word) bool { return s.stems[word.Stem] || r.labels[s.passage][word.Stem] }
+			return has(content[i-1]) && has(content[i])
+		}))
+	}
+	return together / float64(len(content)-1)
+}
+
 // numberReplaced is the model's sense of contradiction where the claim has a
 // figure that the best sentence lacks, and that sentence one that the claim lacks.
 func numberReplaced(r *reading) float64 {
@@ -81,6 +96,38 @@ func numberReplaced(r *reading) float64 {
 
 func namesMissing(r *reading) float64 {
 	return math.Log1p(count(r.claim.content, func(w words.Word) bool { return w.Capital && w.Start > 0 && r.missing(w) }))
+}
+
+// namesSwapped is high where exchanging two names makes the claim a near copy of the best sentence.
+func namesSwapped(r *reading) float64 {
+	const maxNames, leastGain = 8, 2
+	names := slices.DeleteFunc(slices.Clone(r.claim.content), func(w words.Word) bool {
+		return !w.Capital || !r.best().stems[w.Stem]
+	})
+	names = names[:min(len(names), maxNames)]
+	source := bigramsOf(r.bestWords)
+	matches := func(swap map[string]string) (n float64) {
+		for pair := range r.claim.bigrams {
+			n += flag(source[bigram{cmp.Or(swap[pair[0]], pair[0]), cmp.Or(swap[pair[1]], pair[1])}])
+		}
+		return n
+	}
+	asWritten, most := matches(nil), 0.0
+	for i, a := range names {
+		for _, b := range names[:i] {
+			if n := matches(map[string]string{a.Stem: b.Stem, b.Stem: a.Stem}); n >= asWritten+leastGain && !r.listed(b, a) {
+				most = max(most, n)
+			}
+		}
+	}
+	return math.Pow(most/float64(max(len(r.claim.bigrams), 1)), 4)
+}
+
+// listed reports whether the claim joins two names as equals, whose order means nothing.
+func (r *reading) listed(first, second words.Word) bool {
+	return !slices.ContainsFunc(r.claim.words, func(w words.Word) bool {
+		return first.Start < w.Start && w.Start < second.Start && !w.Capital && w.Text != "and" && w.Text != "or"
+	})
 }
 
 func negationsDiffer(r *reading) float64 {

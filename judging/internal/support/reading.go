@@ -29,8 +29,6 @@ type reading struct {
 	sentences []*sentence
 	// found holds the claim's stems that stand anywhere in the passages or their labels.
 	found map[string]bool
-	// bigrams holds the claim's bigrams that stand anywhere in the passages.
-	bigrams map[bigram]bool
 	// selected is the evidence, best first.
 	selected []*sentence
 	// bestWords are the words of the best sentence.
@@ -84,7 +82,7 @@ func (j *Judge) read(ctx context.Context, query Query) (*reading, error) {
 
 // index splits the passages and notes where the claim's words stand.
 func (r *reading) index(ctx context.Context) error {
-	r.found, r.bigrams = map[string]bool{}, map[bigram]bool{}
+	r.found = map[string]bool{}
 	for stem := range r.claim.stems {
 		r.found[stem] = r.labelled(stem)
 	}
@@ -107,13 +105,15 @@ func (r *reading) add(unit words.Sentence, passage int) {
 		return
 	}
 	stems, shared := map[string]bool{}, map[bigram]bool{}
-	for i, word := range all {
+	previous := ""
+	for _, word := range all {
 		if r.claim.stems[word.Stem] {
 			stems[word.Stem], r.found[word.Stem] = true, true
 		}
-		if pair := (bigram{all[max(i-1, 0)].Stem, word.Stem}); i > 0 && r.claim.bigrams[pair] {
-			shared[pair], r.bigrams[pair] = true, true
+		if pair := (bigram{previous, word.Stem}); r.claim.bigrams[pair] {
+			shared[pair] = true
 		}
+		previous = word.Stem
 	}
 	r.sentences = append(r.sentences, &sentence{
 		Sentence: unit, passage: passage, index: len(r.sentences), length: len(all),
