@@ -70,7 +70,7 @@ func Open(ctx context.Context, opts Options) (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	db, err := store.Open(ctx, opts.Dir, opts.Model)
+	db, err := store.Open(ctx, opts.Dir, opts.Model, recipe)
 	if err != nil {
 		return nil, err
 	}

@@ -193,6 +193,7 @@ func TestVersions(t *testing.T) {
 	db := must(sql.Open("sqlite", filepath.Join(data, "index.db")))
 	defer db.Close()
 	must(db.Exec("UPDATE files SET recipe = recipe + 1"))
+	wantTexts(t, open(t, Options{Dir: data, Model: "new"}), Query{Text: "apples", Folders: folders})
 	wantSync(t, ix, folders, Report{Indexed: 1, Passages: 1})
 	must(db.Exec("PRAGMA user_version = 99"))
 	if _, err := Open(t.Context(), Options{Dir: data, Embedder: bagOfWords{}}); err == nil || !strings.Contains(err.Error(), "schema version 99") {

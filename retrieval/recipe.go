@@ -13,7 +13,7 @@ import (
 
 // recipe is the version of the way from a file to its passages and features.
 // Raise it with any change to them: files stored under another are indexed again.
-const recipe = 1
+const recipe = 2
 
 // embedBatch is the most passages in one call to the embedder.
 const embedBatch = 32

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"crypto/sha256"
 	"encoding/binary"
 	"errors"
 	"math"
@@ -14,7 +15,7 @@ import (
 //	uint32   length of the terms
 //	float32  scale of the codes
 //	bytes    the codes
-//	bytes    the terms, each as a byte of count, a byte of length, and its text
+//	bytes    the terms, each as a uint64: its hash, with its count in the low byte
 type features []byte
 
 const headerSize = 12
@@ -29,8 +30,7 @@ func AppendFeatures(f []byte, terms []string, vector []float32) []byte {
 		for count < len(terms) && terms[count] == terms[0] {
 			count++
 		}
-		packed = append(packed, byte(min(count, math.MaxUint8)), byte(len(terms[0])))
-		packed = append(packed, terms[0]...)
+		packed = binary.LittleEndian.AppendUint64(packed, hash(terms[0])&^countMask|uint64(min(count, countMask)))
 		terms = terms[count:]
 	}
 	codes, scale := quantize(vector)
@@ -38,6 +38,12 @@ func AppendFeatures(f []byte, terms []string, vector []float32) []byte {
 	f = binary.LittleEndian.AppendUint32(f, uint32(len(packed)))
 	f = binary.LittleEndian.AppendUint32(f, math.Float32bits(scale))
 	return append(append(f, codes...), packed...)
+}
+
+// hash stands for a term. It is stored, so it is the same in every process.
+func hash(term string) uint64 {
+	digest := sha256.Sum256([]byte(term))
+	return binary.LittleEndian.Uint64(digest[:])
 }
 
 // record is the features of one passage.
@@ -52,7 +58,7 @@ func (f features) next() (r record, rest features, err error) {
 	}
 	codes, terms := int(binary.LittleEndian.Uint32(f)), int(binary.LittleEndian.Uint32(f[4:]))
 	body := f[headerSize:]
-	if codes+terms > len(body) {
+	if codes == 0 || codes+terms > len(body) || codes%block != 0 || terms%8 != 0 {
 		return r, nil, errDamaged
 	}
 	r = record{codes: body[:codes], terms: body[codes : codes+terms], scale: math.Float32frombits(binary.LittleEndian.Uint32(f[8:]))}

@@ -36,6 +36,9 @@ func TestCosineIsCloseToExact(t *testing.T) {
 		}
 		codes, scale := quantize(pair[0])
 		p := newProbe(pair[1])
+		if got, want := p.dot(codes), p.portableDot(codes); got != want {
+			t.Fatalf("this processor's product is %d, the portable one %d", got, want)
+		}
 		if got := p.cosine(codes, sum(codes), scale); math.Abs(float64(got-want)) > 0.006 {
 			t.Fatalf("%d dimensions: got %f, want %f", len(pair[0]), got, want)
 		}

@@ -84,7 +84,7 @@ func cosines(shards []*Shard, vector []float32) (all scores, mean, nearest float
 	var total float64
 	live := 0
 	for n, s := range shards {
-		if s.live > 0 && s.width != 4*len(p.words) {
+		if s.live > 0 && s.width != len(p.codes) {
 			return nil, 0, 0, errWidth
 		}
 		live += s.live

@@ -4,12 +4,18 @@ package rank
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 )
 
-// A posting is a passage's slot above the eight bits of its term's count.
+// A posting has 32 bits of a term's hash, 24 of a passage's slot and 8 of a
+// count. Twelve more bits of the hash choose its bucket. A list for each term
+// would be quicker to search, but its scattered writes make loading slow.
 const (
+	buckets   = 1 << 12
 	countBits = 8
+	countMask = 1<<countBits - 1
+	tagMask   = 0xffffffff_00000000
 	maxSlots  = 1 << (32 - countBits)
 )
 
@@ -17,7 +23,7 @@ const (
 // searched concurrently, but not while it is changed, nor after Add has failed.
 type Shard struct {
 	slots    []slot
-	postings map[string]*[]uint32
+	postings [][]uint64
 	files    map[int64]*file
 	// live and length count the passages that are not removed, and their terms.
 	live, length int
@@ -42,7 +48,7 @@ type slot struct {
 // Add takes in the features of a file. The name orders passages of equal score.
 func (s *Shard) Add(id int64, name string, data []byte) error {
 	if s.files == nil {
-		s.files, s.postings = map[int64]*file{}, map[string]*[]uint32{}
+		s.files, s.postings = map[int64]*file{}, make([][]uint64, buckets)
 	}
 	f := &file{id: id, name: name, first: len(s.slots)}
 	for len(data) > 0 {
@@ -69,19 +75,11 @@ func (s *Shard) addPassage(f *file, r record) error {
 	}
 	s.width = len(r.codes)
 	length := 0
-	for terms := r.terms; len(terms) > 0; {
-		if len(terms) < 2 || len(terms) < 2+int(terms[1]) {
-			return errDamaged
-		}
-		count, term := terms[0], terms[2:2+int(terms[1])]
-		list := s.postings[string(term)]
-		if list == nil {
-			list = new([]uint32)
-			s.postings[string(term)] = list
-		}
-		*list = append(*list, uint32(len(s.slots))<<countBits|uint32(count))
-		length += int(count)
-		terms = terms[2+len(term):]
+	for terms := r.terms; len(terms) > 0; terms = terms[8:] {
+		term := binary.LittleEndian.Uint64(terms)
+		list := s.bucket(term)
+		*list = append(*list, term&(tagMask|countMask)|uint64(len(s.slots))<<countBits)
+		length += int(term & countMask)
 	}
 	s.slots = append(s.slots, slot{file: f, codes: bytes.Clone(r.codes), scale: r.scale, codeSum: sum(r.codes), length: int32(length)})
 	s.live++
@@ -110,16 +108,17 @@ func (s *Shard) Files() int { return len(s.files) }
 // Sparse reports whether removed passages outnumber the rest, so that a new shard would be worth its cost.
 func (s *Shard) Sparse() bool { return len(s.slots) > 2*s.live }
 
+func (s *Shard) bucket(hash uint64) *[]uint64 { return &s.postings[hash>>countBits%buckets] }
+
 // each calls visit for the passages that have term and are not removed.
 func (s *Shard) each(term string, visit func(slot, count int)) {
-	list := s.postings[term]
-	if list == nil {
+	if s.live == 0 {
 		return
 	}
-	whole := s.live == len(s.slots)
-	for _, posting := range *list {
-		if i := int(posting >> countBits); whole || s.slots[i].file != nil {
-			visit(i, int(posting&(1<<countBits-1)))
+	h, whole := hash(term), s.live == len(s.slots)
+	for _, posting := range *s.bucket(h) {
+		if i := int(uint32(posting) >> countBits); (posting^h)&tagMask == 0 && (whole || s.slots[i].file != nil) {
+			visit(i, int(posting&countMask))
 		}
 	}
 }

@@ -68,4 +68,4 @@ func Terms(text string) []string {
 }
 
 // SectionTerm is the term under which the passages of a section are found. No word can equal it.
-func SectionTerm(id string) string { return "§" + id[:min(len(id), maxTerm)] }
+func SectionTerm(id string) string { return "§" + id }

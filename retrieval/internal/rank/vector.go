@@ -42,6 +42,7 @@ func sum(codes []byte) int32 {
 
 // probe is a query's vector, laid out for dot.
 type probe struct {
+	codes []byte
 	// words hold the even and then the odd codes of each eight, in reverse order.
 	words []uint64
 	scale float32
@@ -51,7 +52,7 @@ type probe struct {
 
 func newProbe(v []float32) probe {
 	codes, scale := quantize(v)
-	p := probe{scale: scale, offset: zero*zero*int32(len(codes)) - zero*sum(codes)}
+	p := probe{codes: codes, scale: scale, offset: zero*zero*int32(len(codes)) - zero*sum(codes)}
 	for ; len(codes) > 0; codes = codes[8:] {
 		reversed := binary.BigEndian.Uint64(codes)
 		p.words = append(p.words, reversed>>8&lanes, reversed&lanes)
@@ -61,10 +62,12 @@ func newProbe(v []float32) probe {
 
 // cosine compares the probe with a unit vector, given its codes, their sum and their scale.
 func (p *probe) cosine(codes []byte, codeSum int32, scale float32) float32 {
-	return float32(int32(dot(codes, p.words))-zero*codeSum+p.offset) * scale * p.scale
+	return float32(p.dot(codes)-zero*codeSum+p.offset) * scale * p.scale
 }
 
-func dot(codes []byte, words []uint64) (total uint64) {
+func (p *probe) portableDot(codes []byte) int32 {
+	var total uint64
+	words := p.words
 	for len(codes) >= block && len(words) >= block/4 {
 		total += dot8(binary.LittleEndian.Uint64(codes), words[0], words[1]) +
 			dot8(binary.LittleEndian.Uint64(codes[8:]), words[2], words[3]) +
@@ -72,7 +75,7 @@ func dot(codes []byte, words []uint64) (total uint64) {
 			dot8(binary.LittleEndian.Uint64(codes[24:]), words[6], words[7])
 		codes, words = codes[block:], words[block/4:]
 	}
-	return total
+	return int32(total)
 }
 
 func dot8(codes, even, odd uint64) uint64 {

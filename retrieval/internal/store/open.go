@@ -71,10 +71,11 @@ type Store struct {
 	// Writers queue for one connection, so they never keep readers waiting.
 	read, write *sql.DB
 	model       string
+	recipe      int
 }
 
-// Open opens or creates the index in dir.
-func Open(ctx context.Context, dir, model string) (*Store, error) {
+// Open opens or creates the index in dir. Features that another recipe made are never loaded.
+func Open(ctx context.Context, dir, model string, recipe int) (*Store, error) {
 	path, err := filepath.Abs(filepath.Join(dir, "index.db"))
 	if err != nil {
 		return nil, err
@@ -83,7 +84,7 @@ func Open(ctx context.Context, dir, model string) (*Store, error) {
 		return nil, fmt.Errorf("create the index's folder: %w", err)
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings}
-	s := &Store{model: model}
+	s := &Store{model: model, recipe: recipe}
 	if s.read, err = sql.Open("sqlite", address.String()); err != nil {
 		return nil, err
 	}

@@ -67,14 +67,15 @@ func (s *Store) CatchUp(ctx context.Context, folder string, replica Replica, at 
 	if err != nil {
 		return at, err
 	}
-	if at.LastFile, err = addFiles(ctx, tx, id, at.LastFile, replica); err != nil || replica.Files() == files {
+	if at.LastFile, err = s.addFiles(ctx, tx, id, at.LastFile, replica); err != nil || replica.Files() == files {
 		return at, err
 	}
 	return at, dropFiles(ctx, tx, id, replica)
 }
 
-func addFiles(ctx context.Context, tx *sql.Tx, folder, last int64, replica Replica) (int64, error) {
-	rows, err := tx.QueryContext(ctx, "SELECT id, path, data FROM files JOIN features ON file = id WHERE folder = ? AND id > ? ORDER BY id", folder, last)
+func (s *Store) addFiles(ctx context.Context, tx *sql.Tx, folder, last int64, replica Replica) (int64, error) {
+	rows, err := tx.QueryContext(ctx, "SELECT id, path, data FROM files JOIN features ON file = id WHERE folder = ? AND id > ? AND recipe = ? ORDER BY id",
+		folder, last, s.recipe)
 	if err != nil {
 		return 0, err
 	}
