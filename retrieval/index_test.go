@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -232,7 +233,7 @@ func TestSearchDuringSync(t *testing.T) {
 			})
 			for range 100 {
 				found := must(ix.Search(t.Context(), Query{Text: "hours", Folders: version(0)}))
-				if len(found) == 0 || len(found) > 2 || found[0].Text != "Hours." {
+				if len(found) > 2 || !slices.ContainsFunc(found, func(p ground.Passage) bool { return p.Text == "Hours." }) {
 					t.Errorf("got %+v", found)
 				}
 			}

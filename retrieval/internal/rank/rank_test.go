@@ -64,3 +64,15 @@ func TestEitherMethodFindsAPassage(t *testing.T) {
 		t.Error("damaged features were loaded")
 	}
 }
+
+func TestWordsDecideWhenVectorsBarelyDiffer(t *testing.T) {
+	var s Shard
+	data := AppendFeatures(nil, Terms("hours"), []float32{0.62, 0.78})
+	if err := s.Add(1, "a.md", AppendFeatures(data, Terms("refunds"), []float32{0.6, 0.8})); err != nil {
+		t.Fatal(err)
+	}
+	hits, err := Search([]*Shard{&s}, Query{Terms: Terms("refund"), Vector: []float32{1, 0}}, 1)
+	if err != nil || hits[0].Seq != 1 {
+		t.Errorf("got %v, %v", hits, err)
+	}
+}

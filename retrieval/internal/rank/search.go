@@ -13,6 +13,8 @@ const (
 	// sectionBonus lifts the passages of a section that the query names by as
 	// much as a perfect score from one of the two methods.
 	sectionBonus = 1
+	// minSpread keeps cosines that barely differ from being stretched into a clear lead.
+	minSpread = 0.2
 )
 
 var errWidth = errors.New("the embedding model gives vectors of another size than those indexed under its name")
@@ -60,7 +62,7 @@ func Search(shards []*Shard, q Query, limit int) ([]Hit, error) {
 		return nil, err
 	}
 	fused := bm25(shards, q.Terms)
-	spread := max(nearest-mean, 1e-6)
+	spread := max(nearest-mean, minSpread)
 	top := leaders{limit: limit, floor: float32(math.Inf(-1))}
 	for n, s := range shards {
 		for _, id := range distinct(q.Sections) {
