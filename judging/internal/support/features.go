@@ -15,9 +15,9 @@ var features = []struct {
 	name    string
 	measure func(*reading) float64
 }{
-	// What the model makes of the evidence. It is surest of a single sentence.
-	{"entails_log_odds", func(r *reading) float64 { return logistic.Logit(max(r.whole.Entails, r.focus.Entails)) }},
-	{"one_sentence_entails", func(r *reading) float64 { return flag(len(r.selected) == 1) * r.whole.Entails }},
+	// What the model makes of the evidence. It matters most where the words differ.
+	{"entails_log_odds", func(r *reading) float64 { return logistic.Logit(r.entails()) }},
+	{"paraphrase_entailed", func(r *reading) float64 { return r.entails() * (1 - r.share(r.found)) }},
 
 	// How much of the claim's wording the passages have.
 	{"words_found", func(r *reading) float64 { return r.share(r.found) }},
@@ -25,8 +25,8 @@ var features = []struct {
 	{"bigrams_in_best", func(r *reading) float64 { return r.best().phrasing }},
 	{"fragment", func(r *reading) float64 { return flag(r.fragment() >= 0 && !r.clipped()) }},
 	{"number_missing", func(r *reading) float64 { return flag(slices.ContainsFunc(r.claim.content, r.missingNumber)) }},
-	{"number_replaced", numberReplaced},
 	{"names_missing", namesMissing},
+	{"negation_missing", negationMissing},
 
 	// A near copy with its meaning reversed, which overlap alone would pass.
 	{"copy_contradicted", func(r *reading) float64 { return r.focus.Contradicts * r.nearCopy() }},
@@ -59,6 +59,8 @@ func flag(on bool) float64 {
 	return 0
 }
 
+func (r *reading) entails() float64 { return max(r.whole.Entails, r.focus.Entails) }
+
 func (r *reading) missing(word words.Word) bool { return !r.found[word.Stem] }
 
 func (r *reading) missingNumber(word words.Word) bool { return word.Number() && r.missing(word) }
@@ -83,15 +85,10 @@ func neighboursTogether(r *reading) float64 {
 	return together / float64(len(content)-1)
 }
 
-// numberReplaced is the model's sense of contradiction where the claim has a
-// figure that the best sentence lacks, and that sentence one that the claim lacks.
-func numberReplaced(r *reading) float64 {
-	selected := r.stemsOf(r.selected)
-	invented := slices.ContainsFunc(r.claim.content, func(w words.Word) bool {
-		return w.Number() && !selected[w.Stem] && !r.labelled(w.Stem)
-	})
-	unused := slices.ContainsFunc(r.bestWords, func(w words.Word) bool { return w.Number() && !r.claim.stems[w.Stem] })
-	return flag(invented && unused) * r.focus.Contradicts
+// negationMissing says whether the claim denies something and the evidence denies nothing.
+func negationMissing(r *reading) float64 {
+	denies := func(s *sentence) bool { return slices.ContainsFunc(words.Split(s.String()), words.Word.Negation) }
+	return flag(slices.ContainsFunc(r.claim.words, words.Word.Negation) && !slices.ContainsFunc(r.selected, denies))
 }
 
 func namesMissing(r *reading) float64 {
