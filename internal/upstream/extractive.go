@@ -27,7 +27,7 @@ const (
 	sentencesRead = 12
 	mostQuotes    = 3
 	// Reranker logits: a quote must reach quoteFloor, and come within quoteMargin of the best.
-	quoteFloor  = -7.0
+	quoteFloor  = -8.5
 	quoteMargin = 2.0
 )
 
@@ -100,6 +100,8 @@ func (e Extractive) answer(ctx context.Context, question string, sources []groun
 
 var (
 	bullet = regexp.MustCompile(`^(?:[-*•]|\d+[.)]|\([a-z]+\))\s+`)
+	// label matches what states nothing: a run-in title, a lead-in or a question.
+	label = regexp.MustCompile(`^(?:(?:\p{Lu}[\pL'’-]*|\pL{1,3})[ ,;]*)*\.?$|[:?]$`)
 	// A source's own footnote marks and comments would read as our citations and words.
 	notProse = regexp.MustCompile(`(?s)<!--.*?-->|\s?\[\^?\d+(?:[,–-]\s?\d+)*\]`)
 )
@@ -109,7 +111,7 @@ func quotable(text, question string) []string {
 	var found []string
 	for split := sentences.FromString(notProse.ReplaceAllString(text, "")); split.Next(); {
 		sentence := bullet.ReplaceAllString(strings.TrimSpace(split.Value()), "")
-		if len(strings.Fields(sentence)) >= 3 && !strings.HasSuffix(sentence, ":") && !strings.HasSuffix(sentence, "?") {
+		if !label.MatchString(sentence) {
 			found = append(found, sentence)
 		}
 	}
