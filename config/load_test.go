@@ -75,7 +75,7 @@ func TestFaultsNameFileLineAndRemedy(t *testing.T) {
 		{"keys:\n- {name: a, key: x, agents: [hlep]}\nagents: {help: {}}", 2, `did you mean "help"?`},
 		{"agents:\n  help:\n    auto_accept: 0.9", 3, "platform-only: set checks.citations.auto_accept"},
 		{"agents:\n  help:\n    checks:\n      citations: {mode: enforce, auto_accept: 0.9}", 4, "platform-only"},
-		{"agents:\n  help:\n    upstream: defualt", 3, `did you mean "default"?`},
+		{"agents:\n  help:\n    upstream: defaulz", 3, `did you mean "default"?`},
 		{"agents:\n  help:\n    sources: [{path: nowhere}]", 3, "does not exist"},
 		{"agents:\n  help:\n    sources: docs", 3, "must be a list"},
 		{"agents:\n  help: {audience: public, release: live}", 2, "whole or sentence"},

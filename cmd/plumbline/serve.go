@@ -54,9 +54,6 @@ func (a app) serve(ctx context.Context, status io.Writer, ready func(url string)
 	tasks.Go(func() error { return server.Serve(running, listener) })
 	tasks.Go(func() error {
 		if err := a.pipeline.Load(running); err != nil {
-			if ctx.Err() != nil {
-				return nil
-			}
 			return err
 		}
 		a.log.Info("ready", "agents", len(a.config.Agents))

@@ -19,8 +19,7 @@ def rules(count: int) -> str:
     """Return a text of sentences that all differ, so that positions matter."""
     things = ["ladders", "bicycles", "cameras", "tents", "drills", "kayaks", "telescopes"]
     return " ".join(
-        f"Members of tier {n + 1} may borrow {things[n % len(things)]} for {3 * n + 2} days."
-        for n in range(count)
+        f"Members of tier {n + 1} may borrow {things[n % len(things)]} for {3 * n + 2} days." for n in range(count)
     )
 
 

@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-import onnxruntime  # type: ignore[import-untyped]
+import onnxruntime
 
 
 def export(folder: Path, target: Path) -> None:
