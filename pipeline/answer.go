@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"encoding/json"
 	"io"
 	"net/http"
 	"strings"
@@ -66,12 +67,15 @@ func (p *Pipeline) Answer(ctx context.Context, call Call) (*Reply, error) {
 		return nil, err
 	}
 	switch {
+	case response.Status/100 != 2 && t.conceals:
+		return t.concealedFailure(response), nil
 	case response.Status/100 != 2:
 		return relayed(response), nil
 	case response.Streams():
 		return t.releaseStream(ctx, response), nil
 	default:
-		return t.releaseWhole(ctx, response)
+		reply, err := t.releaseWhole(ctx, response)
+		return reply, t.concealed(err)
 	}
 }
 
@@ -114,7 +118,7 @@ func (t *turn) generate(ctx context.Context) (*upstream.Response, error) {
 	patch.System = t.systemPrompt()
 	patch.AskUsage = t.config.Upstreams[t.agent.Upstream].StreamUsage
 	if t.grounded {
-		patch.EditAnswer = claims.StripMarkers
+		patch.EditAnswer = withoutMarkers
 	}
 	if t.public() {
 		patch.MaxTokens = t.agent.MaxOutputTokens
@@ -123,4 +127,12 @@ func (t *turn) generate(ctx context.Context) (*upstream.Response, error) {
 	outgoing.Parsed, outgoing.Body = t.request, t.request.Patched(patch)
 	outgoing.Question, outgoing.Sources = t.readings()[0], t.sources
 	return t.upstreams[t.agent.Upstream].Do(ctx, outgoing)
+}
+
+// withoutMarkers leaves an answer in JSON alone: its [1] is a list.
+func withoutMarkers(answer string) string {
+	if json.Valid([]byte(answer)) {
+		return answer
+	}
+	return claims.StripMarkers(answer)
 }

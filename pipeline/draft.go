@@ -25,6 +25,7 @@ type draft struct {
 	shadow *enforce.Editor
 	// hidesThinking leaves out reasoning between think tags.
 	hidesThinking bool
+	refusal       string
 
 	// ready is edited text that has not been taken yet.
 	ready             strings.Builder
@@ -41,7 +42,7 @@ type queued struct {
 
 // newDraft starts a choice. With live set, the client gets its text unedited.
 func (t *turn) newDraft(ctx context.Context, live bool, wake chan<- struct{}) *draft {
-	d := &draft{hidesThinking: t.public()}
+	d := &draft{hidesThinking: t.public(), refusal: t.agent.Refusal}
 	if t.decision == nil && t.skipped() == "" {
 		d.review = t.review(ctx, judging.Brief{
 			Question: t.readings()[0], Sources: t.sources, CitationsOptional: !t.agent.CitationsNeeded, Wake: wake,
@@ -150,10 +151,21 @@ func (d *draft) take() string {
 // finish waits for the last verdicts. The text still to be sent is then ready.
 func (d *draft) finish() enforce.Outcome {
 	d.advance(true)
-	outcome := d.editor.Close()
+	outcome := d.outcomeOf(d.editor)
 	d.ready.WriteString(outcome.Rest)
 	if d.review == nil {
 		outcome.Claims = nil
+	}
+	return outcome
+}
+
+// outcomeOf closes an editor. A turn that calls a tool is not the model's last
+// word, so its failed text is left out with no refusal in its place.
+func (d *draft) outcomeOf(editor *enforce.Editor) enforce.Outcome {
+	outcome := editor.Close()
+	if d.callsTool && outcome.Action == ground.Refused {
+		outcome.Text, outcome.Rest = strings.TrimSuffix(outcome.Text, d.refusal), strings.TrimSuffix(outcome.Rest, d.refusal)
+		outcome.Action, outcome.Reason, outcome.Escalate = ground.Edited, "", false
 	}
 	return outcome
 }

@@ -27,7 +27,7 @@ func (t *turn) conclude(choice int, d *draft) Answer {
 		result.Judge = t.judge.Name()
 	}
 	if d.shadow != nil {
-		reportEdits(&result, d.shadow.Close())
+		reportEdits(&result, d.outcomeOf(d.shadow))
 	}
 	return Answer{Text: outcome.Text, Result: result}
 }

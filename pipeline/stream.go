@@ -42,7 +42,7 @@ func (t *turn) releaseStream(ctx context.Context, response *upstream.Response) *
 		Failure: s.wire.Failure,
 		Events: func(send func([]byte) error) error {
 			s.send = send
-			return s.run(ctx, response.Body)
+			return t.concealed(s.run(ctx, response.Body))
 		},
 	}
 }
@@ -90,7 +90,7 @@ func (s *stream) follow(ctx context.Context, events <-chan event) error {
 		case <-s.wake:
 		case next, open := <-events:
 			switch {
-			case (!open || next.err != nil) && s.wire.Finished():
+			case !open && s.wire.Finished(), next.err != nil && s.complete():
 				return nil
 			case !open:
 				return openai.ErrIncomplete
@@ -100,7 +100,7 @@ func (s *stream) follow(ctx context.Context, events <-chan event) error {
 			if err := s.read(ctx, next.data); err != nil {
 				return err
 			}
-			if grace = nil; s.wire.Finished() && len(s.drafts) >= s.request.Choices {
+			if grace = nil; s.complete() {
 				grace = time.After(finishGrace)
 			}
 		}
@@ -110,6 +110,9 @@ func (s *stream) follow(ctx context.Context, events <-chan event) error {
 	}
 	return nil
 }
+
+// complete reports whether every choice that was asked for has come and ended.
+func (s *stream) complete() bool { return s.wire.Finished() && len(s.drafts) >= s.request.Choices }
 
 func (s *stream) read(ctx context.Context, data string) error {
 	pieces, err := s.wire.Read(data)

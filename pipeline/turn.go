@@ -22,6 +22,8 @@ type turn struct {
 	agent    config.Settings
 	request  *openai.Request
 	outgoing upstream.Request
+	// conceals is set if the caller is the public, who may not read the upstream's errors.
+	conceals bool
 
 	// question is the last user turn, so a tool turn finds the same sources again.
 	question, earlier string
@@ -66,7 +68,7 @@ func (p *Pipeline) admit(call Call) (*turn, error) {
 		if t.request, err = t.request.ForPublic(t.agent.MaxInputChars, t.agent.MaxOutputTokens); err != nil {
 			return nil, err
 		}
-		t.outgoing.Query = ""
+		t.outgoing.Query, t.conceals = "", !call.wantsResult
 	}
 	if t.brought, err = requestSources(t.request.Ours, t.agent.DefaultProvenance); err != nil {
 		return nil, err

@@ -43,6 +43,9 @@ func (x *exchange) begin() context.Context {
 	return ctx
 }
 
+// publicHeaders are the only ones that a public agent takes from its caller.
+var publicHeaders = append([]string{"Content-Type"}, upstream.CredentialHeaders...)
+
 // call copies what may go upstream of the request, except its body.
 func (x *exchange) call(agent *config.Settings) pipeline.Call {
 	header := http.Header{}
@@ -50,12 +53,20 @@ func (x *exchange) call(agent *config.Settings) pipeline.Call {
 		for name, value := range x.http.Request.Header.All() {
 			header.Add(string(name), string(value))
 		}
+	} else {
+		for _, name := range publicHeaders {
+			if value := x.http.Request.Header.Peek(name); len(value) > 0 {
+				header.Set(name, string(value))
+			}
+		}
 	}
 	if len(x.config.Keys) > 0 {
 		upstream.DropCredentials(header)
 	}
+	_, rawRoute, _ := strings.Cut(string(x.http.URI().PathOriginal()), "/v1/")
 	return pipeline.Call{Agent: agent, Request: upstream.Request{
-		Method: string(x.http.Method()), Path: x.route, Query: string(x.http.URI().QueryString()), Header: header,
+		Method: string(x.http.Method()), Path: x.route, RawPath: "/" + rawRoute,
+		Query: string(x.http.URI().QueryString()), Header: header,
 	}}
 }
 

@@ -3,6 +3,7 @@ package openai
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -29,7 +30,7 @@ var ErrIncomplete = &ReplyError{Code: "upstream_stream_incomplete", Message: "th
 // the stream breaks, or if a bare JSON error stands where an event should.
 func Events(body io.Reader) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		watched := &tailReader{source: body}
+		watched := &eventReader{source: body}
 		// The blank line completes a last event that the upstream left open.
 		padded := io.MultiReader(watched, strings.NewReader("\n\n"))
 		for event, err := range sse.Read(padded, &sse.ReadConfig{MaxEventSize: MaxEventBytes}) {
@@ -45,24 +46,28 @@ func Events(body io.Reader) iter.Seq2[string, error] {
 				return
 			}
 		}
-		if err := watched.failure(); err != nil {
-			yield("", err)
+		if watched.err != nil {
+			yield("", watched.err)
 		}
 	}
 }
 
-// tailReader remembers how a stream ended, which the event parser does not tell.
-type tailReader struct {
-	source io.Reader
-	tail   []byte
-	err    error
+// eventReader ends a stream at a line of bare JSON, which the event parser would
+// skip as an unknown field, and remembers why the stream ended.
+type eventReader struct {
+	source  io.Reader
+	midLine bool
+	err     error
 }
 
-func (r *tailReader) Read(p []byte) (int, error) {
-	const keep = 8 << 10
+func (r *eventReader) Read(p []byte) (int, error) {
 	n, err := r.source.Read(p)
-	if r.tail = append(r.tail, p[:n]...); len(r.tail) > 2*keep {
-		r.tail = append(r.tail[:0], r.tail[len(r.tail)-keep:]...)
+	for i, b := range p[:n] {
+		if b == '{' && !r.midLine {
+			r.err = bareError(io.MultiReader(bytes.NewReader(p[i:n]), r.source))
+			return i, io.EOF
+		}
+		r.midLine = b != '\n' && b != '\r'
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		r.err = err
@@ -70,14 +75,15 @@ func (r *tailReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (r *tailReader) failure() error {
-	tail := append([]byte{'\n'}, bytes.ReplaceAll(r.tail, []byte("\r"), []byte("\n"))...)
-	if start := bytes.LastIndex(tail, []byte("\n{")); start >= 0 && gjson.ValidBytes(tail[start:]) {
-		if err := reportedError(gjson.ParseBytes(tail[start:])); err != nil {
+// bareError reads the JSON object that stands where an event should.
+func bareError(rest io.Reader) error {
+	var object json.RawMessage
+	if json.NewDecoder(io.LimitReader(rest, MaxEventBytes)).Decode(&object) == nil {
+		if err := reportedError(gjson.ParseBytes(object)); err != nil {
 			return err
 		}
 	}
-	return r.err
+	return malformedReply("has JSON outside an event")
 }
 
 // appendEvent frames data, which is JSON or "[DONE]", on one line: many clients read no other form.

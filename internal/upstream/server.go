@@ -82,7 +82,7 @@ func (s *Server) outgoing(ctx context.Context, request Request) (*http.Request, 
 		return nil, err
 	}
 	target := s.base
-	target.Path += request.Path
+	target.Path, target.RawPath = s.base.Path+request.Path, s.base.EscapedPath()+request.RawPath
 	target.RawQuery = strings.Trim(target.RawQuery+"&"+request.Query, "&")
 	outgoing.URL, outgoing.Host = &target, target.Host
 	if request.Header != nil {

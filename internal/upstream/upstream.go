@@ -16,6 +16,8 @@ type Request struct {
 	Method string
 	// Path is the decoded path after /v1, such as "/chat/completions". Query is as it was sent.
 	Path, Query string
+	// RawPath is Path as it was sent. It is used only if it decodes to Path.
+	RawPath string
 	// Header holds the client's headers that may go on. The upstream takes it over.
 	Header http.Header
 	Body   []byte
