@@ -14,7 +14,7 @@ import (
 )
 
 // Patience is how long a test waits for something that should come at once.
-const Patience = time.Minute
+const Patience = 30 * time.Second
 
 var client = &http.Client{
 	Timeout:       Patience,
