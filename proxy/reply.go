@@ -89,7 +89,7 @@ func (r *relayedEvents) Read(p []byte) (int, error) {
 		return r.rest.Read(p)
 	}
 	n, err := r.ReadCloser.Read(p)
-	if err == nil || err == io.EOF { //nolint:errorlint // Readers return EOF itself.
+	if err == nil || err == io.EOF {
 		return n, err
 	}
 	r.rest = bytes.NewReader(append([]byte("\n\n"), openai.ErrorEvent(r.server.describe(err).errorObject())...))
