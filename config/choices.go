@@ -69,6 +69,11 @@ var choices = map[reflect.Type][]string{}
 func init() {
 	allow(Off, Annotate, Enforce)
 	allow(Internal, Public)
+	allow(levels...)
+	allow(EmbeddedKind, SystemOneKind, ChatKind, ModerationsKind)
+	allow(FailOpen, FailClosed)
+	allow(ground.Categories...)
+	allow(ground.Ignore, ground.Flag, ground.Withhold, ground.Support)
 	allow(Live, Sentence, Whole)
 	allow(RemoveCitation, RemoveSentence)
 	allow(ReleaseUnchecked, RefuseUnchecked)

@@ -23,6 +23,7 @@ type Config struct {
 	DataDir                 string              `yaml:"data_dir"`
 	Keys                    []Key               `yaml:"keys"`
 	Upstreams               map[string]Upstream `yaml:"upstreams"`
+	Judges                  map[string]Judge    `yaml:"judges"`
 	Models                  Models              `yaml:"models"`
 	Limits                  Limits              `yaml:"limits"`
 	Checks                  Checks              `yaml:"checks"`
@@ -49,6 +50,8 @@ type Key struct {
 type Upstream struct {
 	BaseURL string `yaml:"base_url"`
 	APIKey  Secret `yaml:"api_key"`
+	// Ceiling is the most sensitive level that may be sent to it.
+	Ceiling Level `yaml:"ceiling"`
 	// StreamUsage asks for token counts on checked streams.
 	StreamUsage      bool          `yaml:"stream_usage"`
 	FirstByteTimeout time.Duration `yaml:"first_byte_timeout"`
@@ -56,7 +59,7 @@ type Upstream struct {
 }
 
 func (u *Upstream) setDefaults() {
-	*u = Upstream{StreamUsage: true, FirstByteTimeout: 10 * time.Minute, IdleTimeout: 5 * time.Minute}
+	*u = Upstream{Ceiling: Open, StreamUsage: true, FirstByteTimeout: 10 * time.Minute, IdleTimeout: 5 * time.Minute}
 }
 
 // Models places the embedded models.
@@ -79,6 +82,7 @@ type Agent struct {
 	Upstream         string      `yaml:"upstream"`
 	Model            string      `yaml:"model"`
 	Audience         Audience    `yaml:"audience"`
+	Classification   Level       `yaml:"classification"`
 	Anonymous        bool        `yaml:"anonymous"`
 	Strict           bool        `yaml:"strict"`
 	Refusal          string      `yaml:"refusal"`
@@ -95,6 +99,8 @@ type Agent struct {
 	MaxInputChars   int         `yaml:"max_input_chars"`
 	MaxOutputTokens int         `yaml:"max_output_tokens"`
 	Checks          AgentChecks `yaml:"checks"`
+	// Moderation may only tighten the platform's actions.
+	Moderation Actions `yaml:"moderation"`
 }
 
 func (a *Agent) setDefaults() {
@@ -113,8 +119,9 @@ func (a *Agent) setDefaults() {
 
 // Source is a folder of documents, or one document.
 type Source struct {
-	Path       string            `yaml:"path"`
-	Provenance ground.Provenance `yaml:"provenance"`
+	Path           string            `yaml:"path"`
+	Provenance     ground.Provenance `yaml:"provenance"`
+	Classification Level             `yaml:"classification"`
 	// FS, if set, holds the documents in place of the disk.
 	FS fs.FS `yaml:"-"`
 }

@@ -58,7 +58,7 @@ func QuickStart(source Source, flags Flags) (*Config, error) {
 	agent.Description = "Answers questions about the documents in its folder."
 	agent.Strict = true
 	agent.Sources = []Source{source}
-	agent.Checks = AgentChecks{Citations: Annotate}
+	agent.Checks = AgentChecks{Passages: new(true), Citations: Annotate}
 
 	cfg := new(Config)
 	cfg.setDefaults()
@@ -98,6 +98,7 @@ func parse(path string, text []byte) (*yaml.Node, error) {
 
 func (c *Config) finish(base string, flags Flags, found *problems) (*Config, error) {
 	c.resolvePaths(base)
+	c.resolveJudges(base)
 	c.applyFlags(flags, found)
 	c.validate(found)
 	if err := found.err(); err != nil {

@@ -6,9 +6,10 @@ import "cmp"
 // in, and the fields below replace the agent's Checks and RequireCitations.
 type Settings struct {
 	Agent
-	Name            string
-	Citations       Mode
-	CitationsNeeded bool
+	Name                       string
+	Scope, Passages, Moderated bool
+	Citations                  Mode
+	CitationsNeeded            bool
 }
 
 // Settings resolves the named agent against the platform's defaults.
@@ -19,6 +20,9 @@ func (c *Config) Settings(name string) (Settings, bool) {
 	}
 	s := Settings{Agent: agent, Name: name, CitationsNeeded: orDefault(agent.RequireCitations, true)}
 	s.Citations = cmp.Or(agent.Checks.Citations, c.Checks.Citations.defaultMode())
+	s.Scope = orDefault(agent.Checks.Scope, c.Checks.Scope.Enabled)
+	s.Passages = orDefault(agent.Checks.Passages, c.Checks.Passages.Enabled)
+	s.Moderated = agent.Audience == Public || orDefault(agent.Checks.Moderation, c.Checks.Moderation.Enabled)
 	s.Release = cmp.Or(agent.Release, s.defaultRelease())
 	s.Result = cmp.Or(agent.Result, s.defaultResult())
 	return s, true
@@ -26,7 +30,7 @@ func (c *Config) Settings(name string) (Settings, bool) {
 
 // Guarded reports whether the agent may serve only the routes that it can check.
 func (s Settings) Guarded() bool {
-	return s.Citations != Off || s.Audience == Public
+	return s.Scope || s.Passages || s.Citations != Off || s.Moderated
 }
 
 func (c CitationsCheck) defaultMode() Mode {
@@ -40,7 +44,7 @@ func (s Settings) defaultRelease() Release {
 	switch {
 	case s.Audience == Public:
 		return Whole
-	case s.Citations == Enforce:
+	case s.Citations == Enforce || s.Moderated:
 		return Sentence
 	default:
 		return Live

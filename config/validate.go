@@ -19,6 +19,8 @@ import (
 func (c *Config) validate(found *problems) {
 	c.validateListen(found)
 	c.validateKeys(found)
+	c.validateJudges(found)
+	c.validateModeration(found)
 	if c.DataDir == "" {
 		found.add("data_dir", "is empty; name a folder, or remove the key")
 	}
@@ -90,6 +92,13 @@ func (c *Config) validateAgent(found *problems, name string) {
 	}
 	if agent.Anonymous && agent.Audience != Public {
 		found.add(path+".anonymous", "only a public agent can be anonymous; add audience: public")
+	}
+	c.validateAgentModeration(found, path, agent)
+	settings, _ := c.Settings(name)
+	if err := c.Ceilings(settings); err != nil {
+		for line := range strings.Lines(err.Error()) {
+			found.add(path, "%s", strings.TrimSpace(line))
+		}
 	}
 	for i, source := range agent.Sources {
 		validateSource(found, fmt.Sprintf("%s.sources[%d].path", path, i), source)

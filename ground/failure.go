@@ -11,11 +11,14 @@ type Failure string
 
 // The fixed set of failures.
 const (
-	Timeout             Failure = "timeout"
-	Cancelled           Failure = "cancelled"
-	PairLimit           Failure = "pair_limit"
-	JudgeUnavailable    Failure = "judge_unavailable"
-	JudgeReplyMalformed Failure = "judge_reply_malformed"
+	Timeout              Failure = "timeout"
+	Cancelled            Failure = "cancelled"
+	PairLimit            Failure = "pair_limit"
+	JudgeUnavailable     Failure = "judge_unavailable"
+	JudgeReplyMalformed  Failure = "judge_reply_malformed"
+	JudgeOutputTruncated Failure = "judge_output_truncated"
+	// NotCovered marks a check that its judge cannot make.
+	NotCovered          Failure = "not_covered"
 	ClaimTooLong        Failure = "claim_too_long"
 	UnsupportedLanguage Failure = "unsupported_language"
 	// AnswerCutOff marks a last sentence that the model's token limit broke off.

@@ -44,6 +44,9 @@ type Passage struct {
 	Provenance Provenance `json:"provenance,omitempty"`
 	URL        string     `json:"url,omitempty"`
 	Text       string     `json:"text,omitempty"`
+	// Relevance is set if the passage was judged; Unchecked, if that failed.
+	Relevance *float64 `json:"relevance,omitempty"`
+	Unchecked Failure  `json:"unchecked,omitempty"`
 	// Outline is shared between passages and must not be changed. It is nil
 	// when the whole document is not known.
 	Outline *Outline `json:"-"`

@@ -7,9 +7,11 @@ type Action string
 
 // The actions.
 const (
-	Answered Action = "answered"
-	Edited   Action = "edited"
-	Refused  Action = "refused"
+	Answered       Action = "answered"
+	Edited         Action = "edited"
+	Refused        Action = "refused"
+	Blocked        Action = "blocked"
+	SupportMessage Action = "support_message"
 )
 
 // Reason says why an answer was refused or blocked. The zero value is null in JSON.
@@ -17,9 +19,12 @@ type Reason string
 
 // The reasons.
 const (
-	NoEvidence       Reason = "no_evidence"
-	NothingSupported Reason = "nothing_supported"
-	CheckUnavailable Reason = "check_unavailable"
+	OutOfScopeReason      Reason = "out_of_scope"
+	Moderated             Reason = "moderation"
+	ModerationUnavailable Reason = "moderation_unavailable"
+	NoEvidence            Reason = "no_evidence"
+	NothingSupported      Reason = "nothing_supported"
+	CheckUnavailable      Reason = "check_unavailable"
 )
 
 // MarshalJSON writes null for no reason.
@@ -30,6 +35,17 @@ func (r Reason) MarshalJSON() ([]byte, error) {
 	return json.Marshal(string(r))
 }
 
+// Scope is how a message stands to what an agent covers.
+type Scope string
+
+// The scopes. A result has none if the check is off.
+const (
+	InScope        Scope = "in_scope"
+	OutOfScope     Scope = "out_of_scope"
+	SmallTalk      Scope = "small_talk"
+	ScopeUnchecked Scope = "unchecked"
+)
+
 // Skip says why a reply's claims were not checked at all.
 type Skip string
 
@@ -37,6 +53,7 @@ type Skip string
 const (
 	SkippedStructuredOutput Skip = "structured_output"
 	SkippedToolCalls        Skip = "tool_calls"
+	SkippedSmallTalk        Skip = "small_talk"
 	SkippedCitationsOff     Skip = "citations_off"
 )
 
@@ -48,6 +65,9 @@ type Result struct {
 	Reason   Reason `json:"reason"`
 	Escalate bool   `json:"escalate"`
 	Skipped  Skip   `json:"skipped,omitempty"`
+	Scope    Scope  `json:"scope,omitempty"`
+	// Moderation is nil if the check is off.
+	Moderation *Moderation `json:"moderation,omitempty"`
 	// Findings are about the answer as a whole.
 	Findings []Finding `json:"findings"`
 	// Judge names the model and fit behind the verdicts.

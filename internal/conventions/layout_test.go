@@ -12,13 +12,14 @@ import (
 
 // rows orders the packages. Each imports only from rows above its own, and from its own subpackages.
 var rows = [][]string{
-	{"ground", "internal/textfile", "internal/outside", "internal/testenv"},
+	{"ground"},
+	{"internal/textfile", "internal/outside", "internal/logistic", "internal/testenv"},
 	{"config", "internal/openai", "internal/nn", "internal/store"},
 	{"internal/upstream", "internal/systemone", "internal/chatjudge", "internal/embedded"},
 	{"retrieval", "judging", "moderation", "enforce"},
 	{"pipeline"},
 	{"proxy"},
-	{"cmd", "e2e", "internal/conventions"},
+	{"cmd", "judging/cmd", "e2e", "internal/conventions"},
 }
 
 const fakes = "internal/fake"
@@ -26,7 +27,7 @@ const fakes = "internal/fake"
 func within(path, top string) bool { return path == top || strings.HasPrefix(path, top+"/") }
 
 func place(path string) (row int, top string) {
-	for row, tops := range rows {
+	for row, tops := range slices.Backward(rows) {
 		if i := slices.IndexFunc(tops, func(top string) bool { return within(path, top) }); i >= 0 {
 			return row, tops[i]
 		}

@@ -13,7 +13,7 @@ import (
 
 	"plumbline/ground"
 	"plumbline/internal/embedded"
-	"plumbline/judging/internal/logistic"
+	"plumbline/internal/logistic"
 	"plumbline/judging/internal/support"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"plumbline/ground"
-	"plumbline/judging/internal/logistic"
+	"plumbline/internal/logistic"
 	"plumbline/judging/internal/support"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"plumbline/judging/internal/logistic"
+	"plumbline/internal/logistic"
 	"plumbline/judging/internal/words"
 )
 

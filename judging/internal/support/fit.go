@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"sync"
 
-	"plumbline/judging/internal/logistic"
+	"plumbline/internal/logistic"
 )
 
 // Fit is a logistic regression over the features. One that it does not name has no weight.

@@ -1,0 +1,82 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Level is how sensitive text is.
+type Level string
+
+// The levels.
+const (
+	Open       Level = "open"
+	Sensitive  Level = "sensitive"
+	Restricted Level = "restricted"
+)
+
+var levels = []Level{Open, Sensitive, Restricted}
+
+// Exceeds reports whether l is more sensitive than ceiling. The zero value is Open.
+func (l Level) Exceeds(ceiling Level) bool {
+	return slices.Index(levels, l) > max(slices.Index(levels, ceiling), 0)
+}
+
+// level returns the agent's level, and what gives it that level.
+func (a Agent) level() (level Level, because string) {
+	level, because = Open, "by default"
+	for _, source := range a.Sources {
+		if source.Classification.Exceeds(level) {
+			level, because = source.Classification, "through its source "+source.Path
+		}
+	}
+	if a.Classification.Exceeds(level) {
+		level, because = a.Classification, "by its own classification"
+	}
+	return level, because
+}
+
+// Ceilings reports each place that an agent's text would reach, but may not.
+func (c *Config) Ceilings(agent Settings) error {
+	level, because := agent.level()
+	if level == Open {
+		return nil
+	}
+	var errs []error
+	fault := func(format string, args ...any) {
+		errs = append(errs, fmt.Errorf("agent %q is %s %s, but %s", agent.Name, level, because, fmt.Sprintf(format, args...)))
+	}
+	const remedy = "raise its ceiling, or choose another"
+	if agent.Audience == Public {
+		fault("its audience is public, which allows only open")
+	}
+	if upstream := c.Upstreams[agent.Upstream]; upstream.BaseURL != "" && level.Exceeds(upstream.Ceiling) {
+		fault("the ceiling of upstream %q (model %q) is %s; %s", agent.Upstream, agent.Model, upstream.Ceiling, remedy)
+	}
+	for _, name := range c.JudgesOf(agent) {
+		if judge := c.Judges[name]; judge.Kind != EmbeddedKind && level.Exceeds(judge.Ceiling) {
+			fault("the ceiling of judge %q (model %q) is %s; %s", name, judge.Model, judge.Ceiling, remedy)
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// JudgesOf names every judge that may see the agent's text.
+func (c *Config) JudgesOf(agent Settings) []string {
+	var used []string
+	use := func(on bool, name string) {
+		if on {
+			used = append(used, name)
+		}
+		if next := c.Judges[name].EscalateTo; on && next != "" {
+			used = append(used, next)
+		}
+	}
+	use(agent.Scope, c.Checks.Scope.Judge)
+	use(agent.Passages, c.Checks.Passages.Judge)
+	use(agent.Citations != Off, c.Checks.Citations.Judge)
+	use(agent.Moderated, c.Checks.Moderation.Judge)
+	slices.Sort(used)
+	return slices.Compact(used)
+}
