@@ -18,6 +18,8 @@ type options struct {
 	write   bool
 }
 
+var subcommands = []func(*options) *cobra.Command{claimsCommand}
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := newCommand().ExecuteContext(ctx)
@@ -37,6 +39,8 @@ func newCommand() *cobra.Command {
 	flags.BoolVar(&opts.write, "write", false, "replace the built-in fit; run from the repository's top folder")
 	cobra.CheckErr(root.MarkPersistentFlagRequired("data"))
 	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(claimsCommand(&opts))
+	for _, subcommand := range subcommands {
+		root.AddCommand(subcommand(&opts))
+	}
 	return root
 }
