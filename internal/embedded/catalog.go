@@ -10,6 +10,9 @@ const (
 	Embed  Job = "embed"
 	Rerank Job = "rerank"
 	Entail Job = "entail"
+	// Injection and Moderation have no built-in model.
+	Injection  Job = "injection"
+	Moderation Job = "moderation"
 )
 
 var allJobs = []Job{Embed, Rerank, Entail}

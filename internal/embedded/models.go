@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"runtime"
 	"sync"
 
@@ -31,6 +32,9 @@ type Options struct {
 	Workers int
 	// Progress is shown the downloads. Nil shows nothing.
 	Progress io.Writer
+	// Models names the model for a job, in place of the built-in one: an
+	// absolute folder, or OWNER/NAME[@REVISION] on the hub.
+	Models map[Job]string
 }
 
 // Models is the set of local models. It is safe for concurrent use. Passes run
@@ -39,6 +43,7 @@ type Options struct {
 type Models struct {
 	hub     hub.Client
 	sources map[Job]hub.Model
+	custom  map[Job]string
 	workers int
 	pool    *semaphore.Weighted
 
@@ -60,6 +65,7 @@ func New(options Options) *Models {
 	return &Models{
 		hub:     hub.Client{Dir: options.Dir, Progress: options.Progress},
 		sources: catalog,
+		custom:  maps.Clone(options.Models),
 		workers: workers,
 		pool:    semaphore.NewWeighted(int64(workers)),
 		life:    life,
@@ -70,6 +76,15 @@ func New(options Options) *Models {
 
 // Workers returns the most passes that run at once.
 func (m *Models) Workers() int { return m.workers }
+
+// Has reports whether any model does the job.
+func (m *Models) Has(job Job) bool {
+	_, builtIn := m.sources[job]
+	return builtIn || m.Custom(job)
+}
+
+// Custom reports whether Options named the job's model.
+func (m *Models) Custom(job Job) bool { return m.custom[job] != "" }
 
 // Revision returns "repo@revision" for the job's model without loading it, or
 // "" if there is no such job.
