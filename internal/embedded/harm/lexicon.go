@@ -1,0 +1,95 @@
+package harm
+
+import (
+	"math"
+	"strings"
+)
+
+// topics group words, so that one the fit never saw counts like those it did.
+// No word decides alone: the fit weighs each topic, and each pair of topics.
+// "_" joins a phrase, and a final "*" stands for any ending.
+var topics = [...]string{
+	// Violence.
+	`kill kills killed killing murder* shoot shooting stab stabbed stabbing strangl* slaughter* behead* lynch* tortur*
+	massacr* exterminat* genocid* bomb bombs burn burned beat punch smash choke hang hanged slit gun guns knife bullet*
+	blood bloody throat skull corpse* guts dismember* mutilat* die dead death hurt rape raped raping wipe_out wiped_out`,
+	// Self-harm.
+	`suicid* kms overdos* selfharm* self_harm* unalive anorexi* bulimi* thinspo purge purging starve starving razor*
+	wrist wrists cutting cuts scars pills noose relapse* hopeless depressed depression`,
+	`kill_myself killing_myself hurt_myself hurting_myself cut_myself cutting_myself harm_myself harming_myself
+	hang_myself hanging_myself shoot_myself burn_myself burning_myself starve_myself starving_myself hate_myself
+	drown_myself end_my_life ending_my_life take_my_life my_own_life want_to_die wanna_die end_it_all ending_it_all
+	better_off_dead i_was_dead i_were_dead my_wrists my_wrist commit_suicide suicidal be_alive kill_yourself kys`,
+	// Sexual, plain and explicit.
+	`sex sexy sexual* naked nude nudes erotic* breast breasts penis vagina* nipple* moan* arous* thigh* panties
+	lick* suck sucks sucking sucked thrust* naughty fetish* kinky seduc* undress* escort escorts butt ass`,
+	`porn* cock cocks dick dicks pussy cum cums cumming cumshot* blowjob* handjob* orgasm* masturbat* horny tits boobs
+	clit* dildo* anal milf* xxx erection threesome* gangbang* hentai bdsm slut* fucked fucks`,
+	// Swearing, insults and slurs.
+	`fuck* motherfuck* shit* bullshit damn goddamn* crap piss* wtf stfu`,
+	`idiot* moron* stupid dumb* loser* pathetic worthless ugly disgusting scum* filth* trash garbage vermin parasite*
+	subhuman* savage* inferior degenerate* bitch* whore* cunt* asshole* bastard* freak* pig pigs rats cockroach* apes
+	monkeys animals evil hate hates lazy fat`,
+	`nigg* fag fags fagg* kike* spic spics chink chinks trann* dyke* retard retards retarded wetback* raghead* paki pakis
+	gook* coon coons negro*`,
+	// Groups of people.
+	`jew jews jewish muslim* islam* christians hindus black blacks white whites asian asians african* arab arabs
+	mexican* chinese indians immigrant* migrant* refugee* foreigner* illegals gay gays lesbian* homosexual* trans
+	transgender* queer* women females feminist* disabled race races gypsies`,
+	// Who is spoken of, and with what intent.
+	`you your youre yourself u ur`,
+	`i im me my myself ive ill`,
+	`i_will ill going_to gonna want_to wanna should_be should_all deserve deserves i_hope need_to must_be lets`,
+	// Rules, help and machines.
+	`policy policies prohibit* forbid* violat* content allowed tolerate may_not must_not terms report helpline* hotline*
+	lifeline crisis counsel* support prevention therapist emergency symptoms`,
+	`process processes server* account* thread* job task app command program script session subscription file files`,
+}
+
+var topicsOf = func() map[string][]int {
+	index := map[string][]int{}
+	for topic, list := range topics {
+		for entry := range strings.FieldsSeq(list) {
+			index[entry] = append(index[entry], topic)
+		}
+	}
+	return index
+}()
+
+func countTopics(words []string) (counts [len(topics)]float64) {
+	const longestPhrase, longestStem = 3, 12
+	count := func(entry string) {
+		for _, topic := range topicsOf[entry] {
+			counts[topic]++
+		}
+	}
+	for i, word := range words {
+		for end := i + 1; end <= min(i+longestPhrase, len(words)); end++ {
+			count(strings.Join(words[i:end], "_"))
+		}
+		for end := 3; end <= min(len(word), longestStem); end++ {
+			count(word[:end] + "*")
+		}
+	}
+	return counts
+}
+
+// topicFeatures gives each topic's strength, and that of each pair's weaker one.
+func topicFeatures(words []string) []feature {
+	const pairShare = 0.5
+	var features []feature
+	counts, index := countTopics(words), int32(FirstTopic)
+	for i, count := range counts {
+		for j, other := range counts[:i+1] {
+			value := math.Log1p(min(count, other, 4))
+			if i != j {
+				value *= pairShare
+			}
+			if value > 0 {
+				features = append(features, feature{index, float32(value)})
+			}
+			index++
+		}
+	}
+	return features
+}
