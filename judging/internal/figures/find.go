@@ -1,20 +1,113 @@
 package figures
 
 import (
-	"strconv"
+	"maps"
+	"slices"
 	"strings"
 
 	"plumbline/ground"
 )
 
-// Find returns the whole numbers of text, in order.
-func Find(text string) (found []Figure) {
-	at := 0
-	for word := range strings.SplitSeq(text, " ") {
-		if n, err := strconv.Atoi(word); err == nil {
-			found = append(found, Figure{Span: ground.Span{Start: at, End: at + len(word)}, Text: word, Value: float64(n)})
+// Find returns the figures of text, in order and without overlap. List
+// numbering, citation markers, names, section identifiers, versions and the
+// pronoun "one" are not figures. It takes linear time.
+func Find(text string) []Figure {
+	s := scanner{text: text, tokens: tokenize(text), lastEnd: -1}
+	for i := 0; i < len(s.tokens); {
+		if s.mayOpen(i) {
+			i = s.read(i)
+		} else {
+			i++
 		}
-		at += len(word) + 1
 	}
-	return found
+	return s.found
+}
+
+// openers are the words that a figure can begin with. Most others are ruled out
+// by shapes, which has a bit for each opener's length under its first and last letter.
+var openers, shapes = func() (map[string]bool, *[32][32]uint16) {
+	words, shapes := map[string]bool{}, new([32][32]uint16)
+	for _, word := range slices.Concat(strings.Fields("a an half noon midday midnight"),
+		slices.Collect(maps.Keys(cardinals)), slices.Collect(maps.Keys(ordinals)),
+		slices.Collect(maps.Keys(months)), slices.Collect(maps.Keys(prefixes))) {
+		if word = strings.TrimSuffix(word, "$"); word != "" {
+			words[word] = true
+			shapes[word[0]%32][word[len(word)-1]%32] |= 1 << len(word)
+		}
+	}
+	return words, shapes
+}()
+
+func (s *scanner) mayOpen(i int) bool {
+	switch t := &s.tokens[i]; t.class {
+	case letters:
+		return shapes[s.text[t.start]%32][s.text[t.end-1]%32]>>(t.end-t.start)&1 != 0 && openers[s.word(i)]
+	case ',':
+		return false
+	case '.', '-':
+		return t.gap != glued || s.is(i-1, ':') || s.is(i-1, '(') || i < s.listEnd
+	}
+	return true
+}
+
+// read takes the figures that begin at i, if any do, and always advances.
+func (s *scanner) read(i int) int {
+	if next := s.skipMarker(i); next > i {
+		return next
+	}
+	if !s.inName(i) {
+		if next := s.dates(i); next > i {
+			return next
+		}
+		if next := s.times(i); next > i {
+			return next
+		}
+		if next := s.quantities(i); next > i {
+			return next
+		}
+	}
+	if s.is(i, digits) {
+		return s.endOfName(i)
+	}
+	return i + 1
+}
+
+var approximators = set("about around roughly approximately approx nearly almost circa some estimated ~ ≈ ∼")
+
+// add records f as the tokens from first up to next, and returns next.
+func (s *scanner) add(f Figure, first, next int) int {
+	f.Span = ground.Span{Start: s.at(first).start, End: s.at(next - 1).end}
+	f.Text = s.text[f.Start:f.End]
+	if f.unit != nil {
+		f.Kind, f.Unit = f.unit.kind, f.unit.name
+	}
+	before := s.word(first - 1)
+	f.Approximate = approximators[before] || before == "." && s.word(first-2) == "approx" ||
+		before == "to" && s.word(first-2) == "close" || s.word(next) == "or" && s.word(next+1) == "so" ||
+		f.Bound == To && s.found[len(s.found)-1].Approximate
+	s.found, s.lastEnd = append(s.found, f), next
+	return next
+}
+
+// addRange records two figures, the second of which begins at second.
+func (s *scanner) addRange(from, to Figure, first, middle, second, next int) int {
+	from.Bound, to.Bound = From, To
+	s.add(from, first, middle)
+	return s.add(to, second, next)
+}
+
+// connector returns where the second end of a range begins, or 0, if the first
+// end is the tokens from first up to i.
+func (s *scanner) connector(first, i int) int {
+	if s.at(i).gap == newLine {
+		return 0
+	}
+	switch word := s.word(i); {
+	case s.is(i, '-') && s.word(i+1) == "to": // "5- to 10-day", "5-to-10"
+		return s.over(i+2, '-')
+	case s.is(i, '-'), word == "to", word == "through", word == "until", word == "till",
+		word == "and" && strings.EqualFold(s.raw(first-1), "between"):
+		return i + 1
+	}
+	return 0
 }
