@@ -21,6 +21,8 @@ type Measures struct {
 	Embedding, Talk, Scope []float64
 	// Open marks an agent with no subject, for which Scope means nothing.
 	Open bool
+	// Terse marks an agent whose description leaves most unsaid. It is also the last of Scope.
+	Terse bool
 }
 
 // TalkFeatures returns the input of Fit.SmallTalk.

@@ -60,7 +60,12 @@ func (j *Judge) Judge(ctx context.Context, query Query) (Scores, error) {
 	}
 	scores := Scores{SmallTalk: 1, InScope: j.inScope(about, parts)}
 	for _, part := range parts {
-		scores.SmallTalk = min(scores.SmallTalk, j.fit.smallTalk(about.measure(part)))
+		if greeting.FindString(part.text) != part.text {
+			scores.SmallTalk = min(scores.SmallTalk, j.fit.smallTalk(about.measure(part)))
+		}
+		if query.Previous != "" && part.asksForMore() {
+			scores.SmallTalk = 0
+		}
 	}
 	if scores.InScope >= 0.5 || strings.TrimSpace(query.Previous) == "" {
 		return scores, nil

@@ -36,7 +36,13 @@ func (s *subject) measure(p passage) Measures {
 	const related = 0.3 // any two short texts are this alike by chance
 	return Measures{
 		Embedding: embedding,
-		Talk:      []float64{max(0, closest-related), math.Log1p(plain), min(shared, plain, 1)},
+		Talk: []float64{
+			max(0, closest-related),
+			math.Log1p(plain),
+			min(plain, 1),
+			indicator(addressee.MatchString(p.text)),
+			indicator(ownAffair.MatchString(p.text)),
+		},
 		Scope: []float64{
 			closest,
 			nearest(p.vector, s.vectors, 3),
@@ -44,10 +50,18 @@ func (s *subject) measure(p passage) Measures {
 			nearest(p.vector, s.rivals, 1),
 			shared / float64(max(1, len(p.stems))),
 			math.Log1p(float64(min(len(p.stems), 8))),
-			1 / float64(max(1, s.breadth)), // a terse description leaves more unsaid
+			indicator(s.terse),
 		},
-		Open: s.open,
+		Open:  s.open,
+		Terse: s.terse,
 	}
+}
+
+func indicator(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
 }
 
 // nearest is the mean likeness of vector to the count most like it among others, or 0 if there are none.

@@ -19,6 +19,8 @@ const (
 	maxTopics      = 192
 	maxSpare       = 6
 	maxPhraseBytes = 600
+	// terseBelow counts the distinct words that name a subject.
+	terseBelow = 10
 	// overlapFrom is the likeness at which a common subject is the agent's own.
 	overlapFrom = 0.45
 )
@@ -26,8 +28,9 @@ const (
 // subject is what an agent covers. It does not change once built.
 type subject struct {
 	// open means that nothing bounds it.
-	open    bool
-	breadth int
+	open bool
+	// terse means that its description says too little for silence to exclude much.
+	terse   bool
 	vectors [][]float32
 	centre  []float32
 	stems   map[string]bool
@@ -63,8 +66,8 @@ func (j *Judge) subject(ctx context.Context, query Query) (*subject, error) {
 func outline(query Query) (*subject, []string) {
 	described, topics := append(phrasesOf(query.Description), remitOf(query.Instructions)...), distinct(query.Topics)
 	bounds := strings.Join(slices.Concat(described, topics), ".\n")
-	s := &subject{breadth: len(subjectStems(bounds)), spare: map[string][]string{}}
-	s.open = s.breadth == 0 || everything.MatchString(query.Description) || words.Foreign(bounds)
+	s := &subject{terse: len(subjectStems(strings.Join(described, "\n"))) < terseBelow, spare: map[string][]string{}}
+	s.open = vacuous(bounds) || everything.MatchString(query.Description) || words.Foreign(bounds)
 	if s.open {
 		return s, nil
 	}
