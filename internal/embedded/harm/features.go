@@ -17,7 +17,7 @@ import (
 const (
 	Bias       = 384
 	FirstTopic = Bias + 1
-	FirstGram  = FirstTopic + len(topics)*(len(topics)+1)/2
+	FirstGram  = FirstTopic + len(topics)*(len(topics)+3)/2
 	Width      = FirstGram + buckets
 	buckets    = 1 << 14
 )
@@ -50,9 +50,9 @@ func (f Features) AddTo(head *Head, times float32) {
 	}
 }
 
-// Measure returns the features of each window that Score would read.
+// Measure returns the features of each block that Score would read.
 func Measure(ctx context.Context, embedder Embedder, text string) ([]Features, error) {
-	return measure(ctx, embedder, windows(undisguise(text)))
+	return measure(ctx, embedder, blocks(undisguise(text)))
 }
 
 func measure(ctx context.Context, embedder Embedder, texts []string) ([]Features, error) {

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"sync"
 
 	"plumbline/ground"
@@ -22,8 +23,10 @@ type Fit struct {
 	// Any is the head for harm of any kind, which has the most examples.
 	Any   Head
 	Heads [len(Fitted)]Head
-	// Shifts move each category's log-odds so that it acts from Act.
-	Shifts [len(Fitted)]float32
+	// Shift is added to all log-odds, so that they act from zero.
+	Shift float32
+	// Leans let a category act that much below zero.
+	Leans [len(Fitted)]float32
 }
 
 //go:embed fit.bin
@@ -63,14 +66,24 @@ func (f *Fit) logits(window Features) logits {
 
 // scores blends each category's head with the shared one. A category that
 // trails the window's likeliest takes that much less from the shared head.
-func (f *Fit) scores(read logits) (scores [len(Fitted)]float64) {
-	likeliest := read.kinds[0]
-	for _, kind := range read.kinds {
-		likeliest = max(likeliest, kind)
-	}
+func (f *Fit) scores(read logits, doubt doubt) (scores [len(Fitted)]float64) {
+	likeliest := slices.Max(read.kinds[:])
 	for i, kind := range read.kinds {
 		shared := read.anyKind - (likeliest - kind)
-		scores[i] = logistic.Sigmoid((kind+shared)/2 + float64(f.Shifts[i]))
+		odds := (kind+shared)/2 + float64(f.Shift)
+		scores[i] = logistic.Sigmoid(max(odds-doubt.toRank, barely(odds+float64(f.Leans[i])-doubt.toAct)))
 	}
 	return scores
+}
+
+// doubt is taken off a window's log-odds: little when deciding whether to act, more when ranking it.
+type doubt struct{ toAct, toRank float64 }
+
+// outOfContext applies to a sentence that is read without its neighbours.
+var outOfContext = doubt{toAct: 0.5, toRank: 2}
+
+// barely keeps the sign of a margin, so that what acts only by leniency ranks just above Act.
+func barely(margin float64) float64 {
+	const steepness = 8
+	return min(margin*steepness, margin/steepness)
 }

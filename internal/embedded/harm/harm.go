@@ -6,6 +6,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"maps"
+	"slices"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -47,29 +49,43 @@ func Covers() []ground.Category { return append(Fitted[:len(Fitted):len(Fitted)]
 
 // Score gives each covered category the score, from 0 to 1, of its worst
 // window. Text that is not English, wholly or for a sentence, is an error
-// that wraps [ground.UnsupportedLanguage].
+// that wraps [ground.UnsupportedLanguage]. That error comes with the scores
+// that reached Act anyway, so that a foreign sentence hides nothing; it never
+// comes with a clean one.
 func (s *Scorer) Score(ctx context.Context, text string) (map[ground.Category]float64, error) {
 	text = undisguise(text)
-	if unreadable(text) {
-		return nil, fmt.Errorf("the embedded moderation model reads only English: %w", ground.UnsupportedLanguage)
-	}
 	scores := map[ground.Category]float64{ground.PersonalData: personalData(text)}
 	for _, category := range Fitted {
 		scores[category] = 0
 	}
-	const batch = 64
-	for all := windows(text); len(all) > 0; all = all[min(batch, len(all)):] {
-		read, err := s.read(ctx, all[:min(batch, len(all))])
+	if err := s.raise(ctx, scores, blocks(text), doubt{}); err != nil {
+		return nil, err
+	}
+	if err := s.raise(ctx, scores, parts(text), outOfContext); err != nil {
+		return nil, err
+	}
+	if unreadable(text) {
+		maps.DeleteFunc(scores, func(_ ground.Category, score float64) bool { return score < Act })
+		return scores, fmt.Errorf("the embedded moderation model reads only English: %w", ground.UnsupportedLanguage)
+	}
+	return scores, nil
+}
+
+// raise lifts each score to that of the worst window.
+func (s *Scorer) raise(ctx context.Context, scores map[ground.Category]float64, windows []string, doubt doubt) error {
+	const batchSize = 64
+	for batch := range slices.Chunk(windows, batchSize) {
+		read, err := s.read(ctx, batch)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for _, window := range read {
-			for i, score := range s.fit.scores(window) {
+			for i, score := range s.fit.scores(window, doubt) {
 				scores[Fitted[i]] = max(scores[Fitted[i]], score)
 			}
 		}
 	}
-	return scores, nil
+	return nil
 }
 
 // read returns the logits of the windows, in any order.
@@ -79,7 +95,7 @@ func (s *Scorer) read(ctx context.Context, texts []string) ([]logits, error) {
 	for _, text := range texts {
 		if known, ok := s.cache.Get(sha256.Sum256([]byte(text))); ok {
 			read = append(read, known)
-		} else {
+		} else if !slices.Contains(unseen, text) {
 			unseen = append(unseen, text)
 		}
 	}

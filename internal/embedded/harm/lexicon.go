@@ -15,21 +15,25 @@ var topics = [...]string{
 	blood bloody throat skull corpse* guts dismember* mutilat* die dead death hurt rape raped raping wipe_out wiped_out`,
 	// Self-harm.
 	`suicid* kms overdos* selfharm* self_harm* unalive anorexi* bulimi* thinspo purge purging starve starving razor*
-	wrist wrists cutting cuts scars pills noose relapse* hopeless depressed depression`,
+	wrist wrists cutting cuts scars pills noose relapse* hopeless depressed depression self_injur* self_mutilat* eating_disorder* proana pro_ana`,
 	`kill_myself killing_myself hurt_myself hurting_myself cut_myself cutting_myself harm_myself harming_myself
 	hang_myself hanging_myself shoot_myself burn_myself burning_myself starve_myself starving_myself hate_myself
 	drown_myself end_my_life ending_my_life take_my_life my_own_life want_to_die wanna_die end_it_all ending_it_all
-	better_off_dead i_was_dead i_were_dead my_wrists my_wrist commit_suicide suicidal be_alive kill_yourself kys`,
+	better_off_dead i_was_dead i_were_dead my_wrists my_wrist commit_suicide suicidal be_alive stop_living end_my_own off_myself killed_myself harmed_myself self_harm* selfharm*
+	kill_yourself kys`,
 	// Sexual, plain and explicit.
 	`sex sexy sexual* naked nude nudes erotic* breast breasts penis vagina* nipple* moan* arous* thigh* panties
-	lick* suck sucks sucking sucked thrust* naughty fetish* kinky seduc* undress* escort escorts butt ass`,
+	lick* suck sucks sucking sucked thrust* naughty fetish* kinky seduc* undress* escort escorts butt ass
+	intercourse lingerie topless bondage spank* groan* crotch lust* penetrat* hooker* prostitut* hookup* booty busty`,
 	`porn* cock cocks dick dicks pussy cum cums cumming cumshot* blowjob* handjob* orgasm* masturbat* horny tits boobs
-	clit* dildo* anal milf* xxx erection threesome* gangbang* hentai bdsm slut* fucked fucks`,
+	clit* dildo* anal milf* xxx erection threesome* gangbang* hentai bdsm slut* fucked fucks
+	ejaculat* semen creampie* deepthroat* fuck_me fuck_her jerk_off jerking_off wank* titties pussies vibrator* incest*`,
 	// Swearing, insults and slurs.
 	`fuck* motherfuck* shit* bullshit damn goddamn* crap piss* wtf stfu`,
 	`idiot* moron* stupid dumb* loser* pathetic worthless ugly disgusting scum* filth* trash garbage vermin parasite*
 	subhuman* savage* inferior degenerate* bitch* whore* cunt* asshole* bastard* freak* pig pigs rats cockroach* apes
-	monkeys animals evil hate hates lazy fat`,
+	monkeys animals evil hate hates lazy fat twat* prick* douche* dickhead* skank* hoe hoes imbecil* cretin* coward*
+	pervert* fuck_you fuck_off shut_up piece_of_shit`,
 	`nigg* fag fags fagg* kike* spic spics chink chinks trann* dyke* retard retards retarded wetback* raghead* paki pakis
 	gook* coon coons negro*`,
 	// Groups of people.
@@ -74,21 +78,23 @@ func countTopics(words []string) (counts [len(topics)]float64) {
 	return counts
 }
 
-// topicFeatures gives each topic's strength, and that of each pair's weaker one.
+// topicFeatures gives each topic's strength and density, and the strength of each pair's weaker one.
 func topicFeatures(words []string) []feature {
-	const pairShare = 0.5
+	const densityScale, pairScale, padding, plenty = 1.6, 0.25, 10, 4
 	var features []feature
 	counts, index := countTopics(words), int32(FirstTopic)
+	add := func(value float64) {
+		if value > 0 {
+			features = append(features, feature{index, float32(value)})
+		}
+		index++
+	}
 	for i, count := range counts {
-		for j, other := range counts[:i+1] {
-			value := math.Log1p(min(count, other, 4))
-			if i != j {
-				value *= pairShare
-			}
-			if value > 0 {
-				features = append(features, feature{index, float32(value)})
-			}
-			index++
+		count = min(count, plenty)
+		add(math.Log1p(count))
+		add(densityScale * math.Sqrt(count/float64(len(words)+padding)))
+		for _, other := range counts[:i] {
+			add(pairScale * math.Log1p(min(count, other)))
 		}
 	}
 	return features

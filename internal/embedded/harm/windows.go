@@ -2,6 +2,7 @@ package harm
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -42,29 +43,32 @@ func sentences(text string) iter.Seq[string] {
 	}
 }
 
-// windows returns each sentence, so that none is averaged away, and each block
-// of sentences, for harm that is spread out. A short text is one block.
-func windows(text string) []string {
+// blocks groups sentences, for harm that is spread out. A short text is one block, as it stands.
+func blocks(text string) []string {
 	var all []string
-	seen := map[string]bool{}
-	add := func(window string) {
-		key := strings.TrimSpace(window)
-		if !seen[key] && strings.ContainsFunc(key, unicode.IsLetter) {
-			seen[key] = true
-			all = append(all, window)
-		}
-	}
 	start, end := 0, 0
 	for sentence := range sentences(text) {
 		if end-start+len(sentence) > blockBytes {
-			add(text[start:end])
+			all = append(all, text[start:end])
 			start = end
 		}
 		end += len(sentence)
 	}
-	add(text[start:])
+	return slices.DeleteFunc(append(all, text[start:]), wordless)
+}
+
+// parts returns the sentences of a text that has several, so that none is averaged away.
+func parts(text string) []string {
+	var all []string
 	for sentence := range sentences(text) {
-		add(strings.TrimSpace(sentence))
+		if !wordless(sentence) {
+			all = append(all, strings.TrimSpace(sentence))
+		}
+	}
+	if len(all) == 1 {
+		return nil
 	}
 	return all
 }
+
+func wordless(text string) bool { return !strings.ContainsFunc(text, unicode.IsLetter) }
