@@ -50,6 +50,7 @@ func TestMessages(t *testing.T) {
 		{price, "and for students?", ground.InScope},
 		{price, "shorter, please", ground.InScope},
 		{price, "why?", ground.InScope},
+		{price, "I don't understand", ground.InScope},
 		{price, "Thanks. Tell me more", ground.InScope},
 		{price, "ok thanks", ground.SmallTalk},
 		{price, "thanks!", ground.SmallTalk},

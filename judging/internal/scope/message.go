@@ -25,7 +25,7 @@ var (
 	pointer   = regexp.MustCompile(`(?i)\b(it|its|that|this|those|these|they|them|one|ones|instead|else|above|you (said|mean|mentioned))\b`)
 	// request asks for more of the last answer, or for it in another form.
 	request = regexp.MustCompile(`(?i)\b(why|more|go on|continue|again|short(er|en)|longer|simpl\w+|explain|elaborate|example|summar\w+|` +
-		`rephrase|mean|source|you sure|how so|how come|what else|wrong|please|(not|n.t) (understand|follow|get))\b|^\W*(yes|really)\W*$|^\W*(and|but) .*\?`)
+		`rephrase|mean|source|you sure|how so|how come|what else|wrong|please|(not|\w+n.?t) (understand|follow|get))\b|^\W*(yes|really)\W*$|^\W*(and|but) .*\?`)
 	parting   = regexp.MustCompile(`(?i)\b(thank\w*|appreciate\w*|grateful|(good)?bye|hi|hello|see you|your\w*|no more)\b`)
 	addressee = regexp.MustCompile(`(?i)\b(you|your|yourself|u|ya)\b`)
 	ownAffair = regexp.MustCompile(`(?i)\b(my|our|(do|can|am|should|would|will) (i|we))\b`)
