@@ -1,6 +1,10 @@
 package embedded
 
-import "plumbline/internal/nn/hub"
+import (
+	"slices"
+
+	"plumbline/internal/nn/hub"
+)
 
 // Job names what a model is used for.
 type Job string
@@ -15,7 +19,10 @@ const (
 	Moderation Job = "moderation"
 )
 
-var allJobs = []Job{Embed, Rerank, Entail}
+var (
+	builtInJobs = []Job{Embed, Rerank, Entail}
+	allJobs     = slices.Concat(builtInJobs, []Job{Injection, Moderation})
+)
 
 var catalog = map[Job]hub.Model{
 	Embed: {

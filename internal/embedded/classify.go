@@ -2,10 +2,14 @@ package embedded
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"plumbline/internal/nn/kernel"
 )
+
+// classifyWindow bounds a pass, whose time grows with the square of its length.
+const classifyWindow = 512
 
 // Labels returns the names of the outputs of the job's model, loading it if need be.
 func (m *Models) Labels(ctx context.Context, job Job) ([]string, error) {
@@ -23,7 +27,7 @@ func (m *Models) Classify(ctx context.Context, job Job, text string) (map[string
 	if err != nil {
 		return nil, err
 	}
-	room := classifier.network.Window() - classifier.tokens.Overhead(false)
+	room := min(classifyWindow, classifier.network.Window()) - classifier.tokens.Overhead(false)
 	highest := map[string]float64{}
 	for _, window := range windows(classifier.tokens.Encode(text), room, room/8) {
 		sequence := classifier.tokens.Single(window)
@@ -31,10 +35,20 @@ func (m *Models) Classify(ctx context.Context, job Job, text string) (map[string
 		if err != nil {
 			return nil, err
 		}
-		kernel.Softmax(scores, 1)
+		classifier.toProbabilities(scores)
 		for i, label := range classifier.network.Labels() {
 			highest[label] = max(highest[label], float64(scores[i]))
 		}
 	}
 	return highest, nil
+}
+
+func (m model) toProbabilities(logits []float32) {
+	if !m.independent {
+		kernel.Softmax(logits, 1)
+		return
+	}
+	for i, logit := range logits {
+		logits[i] = float32(1 / (1 + math.Exp(-float64(logit))))
+	}
 }

@@ -13,6 +13,7 @@ const embedWindow = 256
 // Embed returns a unit vector for each text. A text of more than 256 tokens is
 // embedded in windows of equal length, which are averaged. A batch uses the
 // whole pool but queues anew for each window, so other calls get their turn.
+// Calls for the same single short text share one pass.
 func (m *Models) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	if len(texts) == 0 {
 		return nil, nil
@@ -20,6 +21,13 @@ func (m *Models) Embed(ctx context.Context, texts []string) ([][]float32, error)
 	embedder, err := m.model(ctx, Embed)
 	if err != nil {
 		return nil, err
+	}
+	if len(texts) == 1 && len(texts[0]) <= recentTextBytes {
+		vector, err := m.recent.get(ctx, texts[0], func() ([]float32, error) { return m.embed(ctx, embedder, texts[0]) })
+		if err != nil {
+			return nil, err
+		}
+		return [][]float32{vector}, nil
 	}
 	vectors := make([][]float32, len(texts))
 	group, running := errgroup.WithContext(ctx)

@@ -41,7 +41,7 @@ func entailment(labels []string, logits []float32) (Entailment, error) {
 		}
 	}
 	if len(labels) != 3 || len(unread) > 0 {
-		return Entailment{}, fmt.Errorf("%s model: its labels are %q, not entailment, neutral and contradiction", Entail, labels)
+		return Entailment{}, fmt.Errorf("its labels are %q, not entailment, neutral and contradiction", labels)
 	}
 	return e, nil
 }

@@ -13,8 +13,9 @@ import (
 
 // model is a network with its tokenizer.
 type model struct {
-	network *nn.Model
-	tokens  *tokenizer.Tokenizer
+	network     *nn.Model
+	tokens      *tokenizer.Tokenizer
+	independent bool // its labels do not exclude each other
 }
 
 // load is one attempt to load a model. Its other fields are set when done closes.
@@ -24,7 +25,8 @@ type load struct {
 	err   error
 }
 
-// Load fetches and loads the models of the jobs, side by side. A load that
+// Load fetches and loads the models of the jobs, side by side, and checks that
+// each suits its job. A job may be named twice. A load that
 // fails is tried again by the next call that needs it. If ctx ends, only the
 // waiting stops: the load goes on for later callers.
 func (m *Models) Load(ctx context.Context, jobs ...Job) error {
@@ -95,8 +97,12 @@ func (m *Models) open(job Job) (model, error) {
 	if err != nil {
 		return model{}, err
 	}
+	description, err := inspect(job, dir)
+	if err != nil {
+		return model{}, fmt.Errorf("%s model: %w", job, err)
+	}
 	var (
-		opened    model
+		opened    = model{independent: description.Independent}
 		tokensErr error
 		group     sync.WaitGroup
 	)

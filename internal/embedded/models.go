@@ -1,5 +1,6 @@
 // Package embedded runs the local models: one embeds texts, one ranks passages
-// for a query, and one judges whether a text entails another.
+// for a query, and one judges whether a text entails another. Each can be
+// replaced, and classifiers can be added.
 package embedded
 
 import (
@@ -7,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"runtime"
 	"sync"
 
@@ -42,8 +42,8 @@ type Options struct {
 // running, returns the context's error.
 type Models struct {
 	hub     hub.Client
-	sources map[Job]hub.Model
-	custom  map[Job]string
+	sources map[Job]source
+	recent  *recent
 	workers int
 	pool    *semaphore.Weighted
 
@@ -64,8 +64,8 @@ func New(options Options) *Models {
 	life, end := context.WithCancel(context.Background())
 	return &Models{
 		hub:     hub.Client{Dir: options.Dir, Progress: options.Progress},
-		sources: catalog,
-		custom:  maps.Clone(options.Models),
+		sources: sources(options.Models),
+		recent:  newRecent(),
 		workers: workers,
 		pool:    semaphore.NewWeighted(int64(workers)),
 		life:    life,
@@ -79,26 +79,30 @@ func (m *Models) Workers() int { return m.workers }
 
 // Has reports whether any model does the job.
 func (m *Models) Has(job Job) bool {
-	_, builtIn := m.sources[job]
-	return builtIn || m.Custom(job)
+	_, ok := m.sources[job]
+	return ok
 }
 
 // Custom reports whether Options named the job's model.
-func (m *Models) Custom(job Job) bool { return m.custom[job] != "" }
+func (m *Models) Custom(job Job) bool { return m.sources[job].custom }
 
 // Revision returns "repo@revision" for the job's model without loading it, or
-// "" if there is no such job.
+// "" if it has none. For a folder, the revision is a hash of its files, which
+// the first call reads.
 func (m *Models) Revision(job Job) string {
 	source, ok := m.sources[job]
 	if !ok {
 		return ""
 	}
-	return source.Repo + "@" + source.Revision
+	return source.revision()
 }
 
 // Pull downloads the models that are not on disk yet, and loads none.
 func (m *Models) Pull(ctx context.Context) error {
 	for _, job := range allJobs {
+		if !m.Has(job) {
+			continue
+		}
 		if _, err := m.Fetch(ctx, job); err != nil {
 			return err
 		}
@@ -112,11 +116,22 @@ func (m *Models) Fetch(ctx context.Context, job Job) (string, error) {
 	if !ok {
 		return "", fmt.Errorf("no embedded model does the job %q", job)
 	}
-	dir, err := m.hub.Fetch(ctx, source)
+	dir, err := m.fetch(ctx, job, source)
 	if err != nil {
 		return "", fmt.Errorf("%s model: %w", job, err)
 	}
 	return dir, nil
+}
+
+func (m *Models) fetch(ctx context.Context, job Job, from source) (string, error) {
+	if from.folder != "" {
+		return from.folder, checkFolder(job, from.folder)
+	}
+	from.remote.Accept = func(dir string) error {
+		_, err := inspect(job, dir)
+		return err
+	}
+	return m.hub.Fetch(ctx, from.remote)
 }
 
 // Close stops downloads, waits for the passes that are running, and releases

@@ -84,7 +84,7 @@ func furthest(a, b []float32) (gap float64) {
 }
 
 func TestOutputsMatchTransformers(t *testing.T) {
-	for _, job := range allJobs {
+	for _, job := range builtInJobs {
 		t.Run(string(job), func(t *testing.T) {
 			loaded := must(realModels(t).model(t.Context(), job))
 			longest, worst := 0, 0.0

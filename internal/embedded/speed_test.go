@@ -23,7 +23,7 @@ import (
 //
 //	PYTHON=python3 go test ./internal/embedded -run '^$' -bench ONNX -benchtime 40x
 func BenchmarkAgainstONNXRuntime(b *testing.B) {
-	for _, job := range allJobs {
+	for _, job := range builtInJobs {
 		b.Run(string(job), func(b *testing.B) {
 			ours, theirs := must(realModels(b).model(b.Context(), job)).pass(job), startPeer(b, job)
 			ids, types := lastTokens(job, 128)
@@ -50,7 +50,7 @@ func BenchmarkAgainstONNXRuntime(b *testing.B) {
 }
 
 func BenchmarkPass(b *testing.B) {
-	for _, job := range allJobs {
+	for _, job := range builtInJobs {
 		b.Run(string(job), func(b *testing.B) {
 			run := must(realModels(b).model(b.Context(), job)).pass(job)
 			ids, types := lastTokens(job, 128)
@@ -66,7 +66,7 @@ func BenchmarkLoad(b *testing.B) {
 	realModels(b)
 	for b.Loop() {
 		m := New(Options{})
-		if err := cmp.Or(m.Load(b.Context(), allJobs...), m.Close()); err != nil {
+		if err := cmp.Or(m.Load(b.Context(), builtInJobs...), m.Close()); err != nil {
 			b.Fatal(err)
 		}
 	}

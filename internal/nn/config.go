@@ -46,6 +46,7 @@ type config struct {
 	Type          string         `json:"model_type"`
 	Architectures []string       `json:"architectures"`
 	Labels        map[int]string `json:"id2label"`
+	Problem       string         `json:"problem_type"`
 	Vocabulary    int            `json:"vocab_size"`
 	Types         int            `json:"type_vocab_size"`
 	Positions     int            `json:"max_position_embeddings"`

@@ -22,6 +22,12 @@ import (
 // files are what every model consists of.
 var files = []string{"config.json", "tokenizer.json", "model.safetensors"}
 
+// Files lists what every model consists of, config.json first.
+func Files() []string { return slices.Clone(files) }
+
+// refusal is an error from Model.Accept.
+type refusal struct{ error }
+
 // Model names one revision of a repository on the hub.
 type Model struct {
 	Repo     string // OWNER/NAME
@@ -29,6 +35,9 @@ type Model struct {
 	// SHA256 maps each file to its checksum in hex. Nil leaves the model
 	// unpinned: whatever is downloaded first is kept.
 	SHA256 map[string]string
+	// Accept, if set, is given the folder of a download once config.json is in
+	// it. An error stops the download before the larger files.
+	Accept func(dir string) error
 }
 
 // Client fetches models. The zero value is ready, and it is safe for concurrent
@@ -70,6 +79,9 @@ func (c Client) Fetch(ctx context.Context, m Model) (dir string, err error) {
 		return byHand, nil
 	}
 	if err := c.fill(ctx, managed, m); err != nil {
+		if refused, ok := errors.AsType[refusal](err); ok {
+			return "", refused.error
+		}
 		if ctx.Err() != nil {
 			return "", fmt.Errorf("model %s: %w", m.Repo, ctx.Err())
 		}
@@ -100,11 +112,15 @@ func (c Client) fill(ctx context.Context, dir string, m Model) error {
 	defer lock.Close()
 	for _, name := range files {
 		path := filepath.Join(dir, name)
-		if check(path, m.SHA256[name]) == nil {
-			continue
+		if check(path, m.SHA256[name]) != nil {
+			if err := c.download(ctx, m, name, path); err != nil {
+				return fmt.Errorf("download %s: %w", name, err)
+			}
 		}
-		if err := c.download(ctx, m, name, path); err != nil {
-			return fmt.Errorf("download %s: %w", name, err)
+		if name == files[0] && m.Accept != nil {
+			if err := m.Accept(dir); err != nil {
+				return refusal{err}
+			}
 		}
 	}
 	return nil

@@ -1,4 +1,4 @@
-// Package safetensors reads float32 tensors from a safetensors file, which it
+// Package safetensors reads tensors as float32 from a safetensors file, which it
 // does not trust. It assumes a little-endian processor.
 package safetensors
 
@@ -100,15 +100,15 @@ func (e entry) validate(dataBytes int64) error {
 	if e.Offsets[1] > dataBytes {
 		return errors.New("ends past the end of the file, which may be cut short")
 	}
-	if e.Type == "F32" && !fills(e.Shape, e.Offsets[1]-e.Offsets[0]) {
+	if width, ok := widths[e.Type]; ok && !fills(e.Shape, width, e.Offsets[1]-e.Offsets[0]) {
 		return fmt.Errorf("has shape %v but %d bytes", e.Shape, e.Offsets[1]-e.Offsets[0])
 	}
 	return nil
 }
 
-// fills reports whether floats of the shape take exactly size bytes. It
+// fills reports whether values of the shape take exactly size bytes. It
 // divides, where multiplying could overflow.
-func fills(shape []int, size int64) bool {
+func fills(shape []int, width, size int64) bool {
 	if slices.Contains(shape, 0) {
 		return size == 0
 	}
@@ -118,7 +118,7 @@ func fills(shape []int, size int64) bool {
 		}
 		size /= int64(n)
 	}
-	return size == floatBytes
+	return size == width
 }
 
 // Has reports whether the file holds the tensor.
@@ -132,12 +132,12 @@ func (f *File) locate(name string, shape []int) (offset int64, count int, err er
 	switch {
 	case !ok:
 		return 0, 0, fmt.Errorf("tensor %q is missing", name)
-	case e.Type != "F32":
-		return 0, 0, fmt.Errorf("tensor %q holds %q: only F32 is supported", name, e.Type)
+	case widths[e.Type] == 0:
+		return 0, 0, fmt.Errorf("tensor %q holds %q: only F32, F16 and BF16 are supported", name, e.Type)
 	case !slices.Equal(e.Shape, shape):
 		return 0, 0, fmt.Errorf("tensor %q has shape %v, not %v", name, e.Shape, shape)
 	}
-	return e.Offsets[0], int((e.Offsets[1] - e.Offsets[0]) / floatBytes), nil
+	return e.Offsets[0], int((e.Offsets[1] - e.Offsets[0]) / widths[e.Type]), nil
 }
 
 // Append appends a tensor, which must have the given shape, to dst. It reads
@@ -149,20 +149,25 @@ func (f *File) Append(dst []float32, name string, shape ...int) ([]float32, erro
 	}
 	grown := slices.Grow(dst, count)[:len(dst)+count]
 	raw := unsafe.Slice((*byte)(unsafe.Pointer(&grown[len(dst)])), count*floatBytes)
+	dtype := f.entries[name].Type
+	raw = raw[len(raw)-count*int(widths[dtype]):]
 	if _, err := f.file.ReadAt(raw, offset); err != nil {
 		return dst, fmt.Errorf("tensor %q: %w", name, err)
+	}
+	if dtype != "F32" {
+		widen(grown[len(dst):], raw, dtype)
 	}
 	return grown, nil
 }
 
 // View returns a tensor, which must have the given shape, without copying it
-// unless it is misaligned. The result is read-only, and valid until Close.
+// unless it is misaligned or of 16 bits. The result is read-only, and valid until Close.
 func (f *File) View(name string, shape ...int) ([]float32, error) {
 	offset, count, err := f.locate(name, shape)
 	if err != nil || count == 0 {
 		return nil, err
 	}
-	if offset%floatBytes != 0 {
+	if offset%floatBytes != 0 || f.entries[name].Type != "F32" {
 		return f.Append(nil, name, shape...)
 	}
 	return unsafe.Slice((*float32)(unsafe.Pointer(&f.mapped[offset])), count), nil

@@ -11,7 +11,7 @@ import (
 )
 
 const goodHeader = `{"__metadata__":{"format":"pt"},"w":{"dtype":"F32","shape":[1,2],"data_offsets":[4,12]},` +
-	`"half":{"dtype":"F16","shape":[2],"data_offsets":[0,4]}}`
+	`"whole":{"dtype":"I16","shape":[2],"data_offsets":[0,4]}}`
 
 func encode(header string) []byte {
 	data := append(binary.LittleEndian.AppendUint64(nil, uint64(len(header))), header...)
@@ -53,7 +53,7 @@ func TestNamesWhatIsWrongWithATensor(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range map[string]string{"w": "has shape [1 2], not [2]", "half": "only F32", "gone": "is missing"} {
+	for name, want := range map[string]string{"w": "has shape [1 2], not [2]", "whole": "only F32", "gone": "is missing"} {
 		if _, err := f.View(name, 2); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %q", name, err, want)
 		}
