@@ -43,6 +43,7 @@ var findings = map[string]string{
 	"it was -5 °C":                               "-5 °C",
 	"only one account, on the third attempt":     "1 account; 3 attempt",
 	"Section 9.4 allows 30 days":                 "30 day",
+	"five hundred dollars ($500.00 USD)":         "500 USD",
 	"1,2,3":                                      "1; 2; 3",
 	"ten percent (10%) of it":                    "10 %",
 	"fourteen (15) days":                         "14; 15 day",
@@ -60,7 +61,8 @@ func TestWhatIsNoFigure(t *testing.T) {
 	for text := range strings.SplitSeq(`W-2|401(k)|a 401k plan|COVID-19|§9.4|Section 9.4 states|clause 9(b)|Sections 3, 4 and 5|v2.1|`+
 		`version 2.1|1.2.3|10.0.0.1|No one knows|one of them|the one thing|One can say|a one-time fee|First, sign in|a third party|`+
 		`the third-party app|see [1][2, 3] or [^4]|1. Open it|## 2.1 Fees|(1) pay and (2) wait|5G and MP3|a 10-K|call 555-123-4567|24/7|`+
-		`https://example.com/2024/10|runs on Windows 11|item_2|wait a second|order #1234|the first half of it|you may go|the 1990s`, "|") {
+		`https://example.com/2024/10|runs on Windows 11|item_2|wait a second|order #1234|the first half of it|you may go|the 1990s|`+
+		`Sections D.3 through D.6|<span id="1.5">Fees</span>|5.4 (Usage Data)`, "|") {
 		if got := describe(text); got != "" {
 			t.Errorf("%q: found %q", text, got)
 		}

@@ -41,6 +41,10 @@ var openers, shapes = func() (map[string]bool, *[32][32]uint16) {
 func (s *scanner) mayOpen(i int) bool {
 	switch t := &s.tokens[i]; t.class {
 	case letters:
+		if s.text[t.start:t.end] == "a" { // common, and seldom a figure
+			_, next := s.article(i)
+			return next > i
+		}
 		return shapes[s.text[t.start]%32][s.text[t.end-1]%32]>>(t.end-t.start)&1 != 0 && openers[s.word(i)]
 	case ',':
 		return false

@@ -21,6 +21,8 @@ func (s *scanner) inName(i int) bool {
 		return isLetter(s.text[s.at(i-1).end-1]) && (s.raw(i-1) != "T" || s.lastEnd != i-1)
 	case '_':
 		return true
+	case '.': // D.3
+		return s.is(i, digits) && s.joined(i-1, '.') && s.capital(i-2) && len(s.raw(i-2)) == 1
 	case '-':
 		return s.joined(i-1, '-') && s.is(i-2, letters) && s.lastEnd != i-1 && !qualifiers[s.word(i-2)]
 	}
@@ -88,6 +90,7 @@ func (s *scanner) isName(f Figure, first, next int) bool {
 		s.joined(next, '-') && s.capital(next+1) && s.raw(next+1) == strings.ToUpper(s.raw(next+1)) || // 10-K
 		s.linked(next, '-') && s.linked(next+2, '-') || // a telephone number
 		s.raw(first) == "24" && s.linked(next, '/') && s.raw(next+1) == "7" ||
+		s.linked(first+1, '.') && s.is(next, '(') && s.capital(next+1) && s.capital(next+2) || // 5.4 (Usage Data)
 		s.numbersList(first, next) || s.followsProduct(f, first, next)
 }
 

@@ -102,8 +102,8 @@ func (s *scanner) readRepeat(a *amount) {
 	if end == at {
 		again, end = s.cardinal(at)
 	}
-	if s.is(end, '%') && a.Value == again.Value && a.unit == units["%"] {
-		end++
+	if found := s.unitAt(end); a.unit != nil && found.unit != nil && found.unit.name == a.unit.name {
+		end = found.next
 	}
 	if end > at && s.is(end, ')') && again.Value == a.Value && (currency == nil || a.unit != nil && currency.system == a.unit.system) {
 		a.next = end + 1

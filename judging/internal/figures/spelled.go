@@ -149,7 +149,7 @@ func (s *scanner) isIdiom(f Figure, first, next int) bool {
 	before := s.word(first - 1)
 	if f.Ordinal {
 		return !determiners[before] || before == "a" || f.Noun == "" && f.Value < 3 ||
-			s.joined(next, '-') || strings.HasPrefix(f.Noun, "part")
+			s.joined(next, '-') || strings.HasPrefix(f.Noun, "part") || f.Noun == "half"
 	}
 	return f.Value == 1 && (f.Noun == "" || determiners[before] || s.joined(next, '-') || s.capital(first) && strings.HasSuffix(f.Noun, "s"))
 }

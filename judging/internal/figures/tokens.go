@@ -29,7 +29,8 @@ type token struct {
 	gap        gap
 }
 
-// tokenize drops spaces, Markdown emphasis, invisible characters and URLs.
+// tokenize drops spaces, Markdown emphasis, invisible characters, URLs, and
+// HTML tags that have attributes.
 func tokenize(text string) []token {
 	tokens := make([]token, 0, len(text)/4+1)
 	before := newLine
@@ -85,6 +86,10 @@ func readOther(text string, at int) (class rune, end int, space gap) {
 				return edge, end + n, spaced
 			}
 			return edge, len(text), spaced
+		}
+	case '<':
+		if n := strings.IndexAny(text[end:], "<>\n"); n > 0 && text[end+n] == '>' && isLetter(text[end]) && strings.Contains(text[end:end+n], `="`) {
+			return edge, end + n + 1, glued
 		}
 	case '‐', '‑', '‒', '–', '−':
 		r = '-'
