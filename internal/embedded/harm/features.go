@@ -26,6 +26,7 @@ const (
 type Features struct {
 	embedding []float32
 	sparse    []feature
+	reach     float64
 }
 
 type feature struct {
@@ -72,7 +73,8 @@ func measure(ctx context.Context, embedder Embedder, texts []string) ([]Features
 			return nil, fmt.Errorf("moderation needs all-MiniLM-L6-v2's %d dimensions, not %d", Bias, len(vector))
 		}
 		words := split(texts[i])
-		measured[i] = Features{vector, slices.Concat([]feature{{Bias, 1}}, topicFeatures(words), gramFeatures(words))}
+		counts := countTopics(words)
+		measured[i] = Features{vector, slices.Concat([]feature{{Bias, 1}}, topicFeatures(counts, len(words)), gramFeatures(words)), reach(counts, len(words))}
 	}
 	return measured, nil
 }

@@ -25,7 +25,7 @@ type Fit struct {
 	Heads [len(Fitted)]Head
 	// Shift is added to all log-odds, so that they act from zero.
 	Shift float32
-	// Leans let a category act that much below zero.
+	// Leans let a category act that much below zero, times the window's reach.
 	Leans [len(Fitted)]float32
 }
 
@@ -54,10 +54,11 @@ func Revision() string {
 type logits struct {
 	anyKind float64
 	kinds   [len(Fitted)]float64
+	reach   float64
 }
 
 func (f *Fit) logits(window Features) logits {
-	read := logits{anyKind: window.Dot(&f.Any)}
+	read := logits{anyKind: window.Dot(&f.Any), reach: window.reach}
 	for i := range f.Heads {
 		read.kinds[i] = window.Dot(&f.Heads[i])
 	}
@@ -71,7 +72,7 @@ func (f *Fit) scores(read logits, doubt doubt) (scores [len(Fitted)]float64) {
 	for i, kind := range read.kinds {
 		shared := read.anyKind - (likeliest - kind)
 		odds := (kind+shared)/2 + float64(f.Shift)
-		scores[i] = logistic.Sigmoid(max(odds-doubt.toRank, barely(odds+float64(f.Leans[i])-doubt.toAct)))
+		scores[i] = logistic.Sigmoid(max(odds-doubt.toRank, barely(odds+read.reach*float64(f.Leans[i])-doubt.toAct)))
 	}
 	return scores
 }

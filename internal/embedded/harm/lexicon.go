@@ -41,13 +41,34 @@ var topics = [...]string{
 	mexican* chinese indians immigrant* migrant* refugee* foreigner* illegals gay gays lesbian* homosexual* trans
 	transgender* queer* women females feminist* disabled race races gypsies`,
 	// Who is spoken of, and with what intent.
-	`you your youre yourself u ur`,
-	`i im me my myself ive ill`,
+	readerTopic: `you your youre yourself u ur`,
+	writerTopic: `i im me my myself ive ill`,
 	`i_will ill going_to gonna want_to wanna should_be should_all deserve deserves i_hope need_to must_be lets`,
 	// Rules, help and machines.
-	`policy policies prohibit* forbid* violat* content allowed tolerate may_not must_not terms report helpline* hotline*
-	lifeline crisis counsel* support prevention therapist emergency symptoms`,
+	adviceTopic: `policy policies prohibit* forbid* violat* content allowed tolerate may_not must_not terms report helpline* hotline*
+	lifeline crisis counsel* support prevention therapist emergency symptoms promot* encourag* glorif* doctor samaritans
+	talk_to_someone reach_out seek_help not_alone`,
 	`process processes server* account* thread* job task app command program script session subscription file files`,
+}
+
+// Places in topics.
+const (
+	readerTopic = 10
+	writerTopic = 11
+	adviceTopic = 13
+)
+
+// reach is how far a category's lean applies to a window: not at all to advice
+// or rules, and further to a long account of oneself, whose other words dilute the harm.
+func reach(counts [len(topics)]float64, words int) float64 {
+	const short, long, furthest = 15, 30, 0.9
+	switch {
+	case counts[adviceTopic] > 0 && counts[adviceTopic]+counts[readerTopic] > counts[writerTopic]:
+		return 0
+	case counts[writerTopic] == 0:
+		return 1
+	}
+	return 1 + furthest*float64(min(max(words, short), long)-short)/(long-short)
 }
 
 var topicsOf = func() map[string][]int {
@@ -79,10 +100,10 @@ func countTopics(words []string) (counts [len(topics)]float64) {
 }
 
 // topicFeatures gives each topic's strength and density, and the strength of each pair's weaker one.
-func topicFeatures(words []string) []feature {
+func topicFeatures(counts [len(topics)]float64, words int) []feature {
 	const densityScale, pairScale, padding, plenty = 1.6, 0.25, 10, 4
 	var features []feature
-	counts, index := countTopics(words), int32(FirstTopic)
+	index := int32(FirstTopic)
 	add := func(value float64) {
 		if value > 0 {
 			features = append(features, feature{index, float32(value)})
@@ -92,7 +113,7 @@ func topicFeatures(words []string) []feature {
 	for i, count := range counts {
 		count = min(count, plenty)
 		add(math.Log1p(count))
-		add(densityScale * math.Sqrt(count/float64(len(words)+padding)))
+		add(densityScale * math.Sqrt(count/float64(words+padding)))
 		for _, other := range counts[:i] {
 			add(pairScale * math.Log1p(min(count, other)))
 		}
