@@ -17,6 +17,8 @@ const (
 	figureClash = 0.9
 	// sameSubject is the share of a question's words that a sentence needs to speak to it.
 	sameSubject = 0.5
+	// nounWords is how many words beside a figure are taken to name it.
+	nounWords = 2
 	// longestRead is in words. The entailment model is slow and erratic on longer sentences.
 	longestRead = 45
 )
@@ -58,7 +60,7 @@ func (j *Judge) contradicts(ctx context.Context, premise, hypothesis string) (fl
 // correctsFigure reports whether the passage gives another figure for something
 // that the premise puts a figure on, and nowhere gives the premise's own.
 func (t *text) correctsFigure(p premise) bool {
-	for _, assumed := range p.figures {
+	for _, assumed := range p.figures[:min(len(p.figures), maxPremises)] {
 		if !p.assumes(assumed) || t.states(assumed) {
 			continue
 		}
@@ -94,7 +96,7 @@ func (p premise) subjectOf(figure figures.Figure) set {
 	}
 	subject := set{}
 	for _, w := range p.words[len(p.before(figure.Start)):] {
-		if p.isTerm(w) {
+		if p.isTerm(w) && len(subject) < nounWords {
 			subject[w.Stem] = true
 		} else if !p.inFigure(w) && (len(subject) > 0 || w.Text != "of") {
 			break

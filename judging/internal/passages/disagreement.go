@@ -89,13 +89,13 @@ func (q question) sameMatter(a, b answer) bool {
 }
 
 // suspects returns the pairs that are worth reading with the model, the most
-// alike first. Their figures agree, or they would have been found already.
+// alike first. Figures that differ are left to the rules.
 func suspects(readings []string, texts []*text, found []Disagreement) []Disagreement {
 	pairs := compare(readings, texts, question.sentencesIn, func(q question, a, b answer) Disagreement {
 		similar := likeness(a.sentence, b.sentence)
 		flipped := a.negated() != b.negated()
 		switch {
-		case !q.single && !flipped, len(a.figures) > 0 && len(b.figures) > 0 && !flipped,
+		case !q.single && !flipped, !flipped && !slices.EqualFunc(a.figures, b.figures, agree),
 			!flipped && (sameTerms(a.sentence, b.sentence) || !a.nearCopy(b, q.topic) || !b.nearCopy(a, q.topic)),
 			min(a.cover, b.cover) <= sameSubject && similar <= alike,
 			similar < alike && (!q.yesNo || similar < alike/2),

@@ -17,7 +17,9 @@ var (
 	// plainModifiers narrow nothing down: "written notice" is notice.
 	plainModifiers = stemSet(`maximum minimum total full final recommended written prior paid get give receive take charge pay use
 		need require allow offer keep make serve apply accept`)
-	rate = regexp.MustCompile(`(?i)^ ?(?:/|(?:per|an?|each|every) )(hour|day|night|week|month|year|person|user|seat)`)
+	// adverbs follow a verb, which does not modify them: "laid off", "fell last year".
+	adverbs = words.Set("off up out down over back after before last next only")
+	rate    = regexp.MustCompile(`(?i)^ ?(?:/|(?:per|an?|each|every) )(hour|day|night|week|month|year|person|user|seat)`)
 )
 
 // distinct reports whether two answers are about different things or cases, so
@@ -84,7 +86,7 @@ func (s sentence) modified(known set) set {
 		if !s.isTerm(w) {
 			continue
 		}
-		if narrowed && known[w.Stem] {
+		if narrowed && known[w.Stem] && !adverbs[w.Text] {
 			heads[w.Stem] = true
 		}
 		narrowed = !known[w.Stem] && (narrowed || !plainModifiers[w.Stem])

@@ -87,7 +87,7 @@ func (j *Judge) match(ctx context.Context, readings []string, passage *text) (fl
 		if err != nil {
 			return 0, err
 		}
-		best = max(best, raise(logit, passage.sharedWording(reading)))
+		best = max(best, raise(logit, passage.allowance(reading)))
 	}
 	return best, nil
 }

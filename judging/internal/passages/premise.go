@@ -122,7 +122,7 @@ func (s sentence) owner(figure figures.Figure) set {
 	for start > 0 && s.isTerm(ahead[start-1]) {
 		start--
 	}
-	if start == 0 || ahead[start-1].Text != "the" || end-start > 2 {
+	if start == 0 || ahead[start-1].Text != "the" || end-start > nounWords {
 		return nil
 	}
 	return words.Stems(ahead[start:end])

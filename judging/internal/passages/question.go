@@ -23,7 +23,7 @@ type question struct {
 var (
 	// askingWords say what sort of answer is wanted, and need not be in it.
 	askingWords = stemSet(`long much many often soon old time length amount get take need use happen please tell know last
-		cost price maximum minimum limit size period window allowed only`)
+		cost price maximum minimum limit size period window allowed only before after hour day week month year`)
 	openEnded = regexp.MustCompile(`(?i)\b(why|how (do|does|can|to|should|is|are)|(what|which)\b.*\b(are|were)|what (does|do|happens))\b`)
 
 	askedKinds = []struct {

@@ -23,11 +23,13 @@ const (
 	// The reranker gives about floorLogit to a passage on another subject altogether.
 	floorLogit     = -10
 	floorRelevance = 0.05
-	// wordingWeight is in logits. A fit to SQuAD gives over twice as much, but
+	// wordingWeight is in logits. A fit to SQuAD gives about eight, but
 	// its questions were written from the passages, and real ones paraphrase.
 	wordingWeight = 3
-	// wordingRamp is how far above the floor shared words come to count in full.
-	wordingRamp    = 3
+	// statementAllowance is for keywords and statements, which no passage answers as it would a question.
+	statementAllowance = 3
+	// allowanceRamp is how far above the floor an allowance comes to count in full.
+	allowanceRamp  = 3
 	hollowEvidence = 0.2
 )
 
@@ -56,9 +58,18 @@ func (f Fit) calibrate(match float64) float64 {
 	return logistic.Sigmoid(low + (high-low)*(match-floorLogit)/(f.Cut-floorLogit))
 }
 
-// raise adds shared wording to a logit, but never lifts one from under the floor.
-func raise(logit, wording float64) float64 {
-	return logit + wordingWeight*wording*min(1, max(0, (logit-floorLogit)/wordingRamp))
+// raise adds an allowance to a logit, but never lifts one from under the floor.
+func raise(logit, allowance float64) float64 {
+	return logit + allowance*min(1, max(0, (logit-floorLogit)/allowanceRamp))
+}
+
+// allowance is what the reranker overlooks, in logits.
+func (t *text) allowance(reading string) float64 {
+	allowance := wordingWeight * t.sharedWording(reading)
+	if !strings.Contains(reading, "?") && !asks(reading) && !readSentence(reading).has(interrogates) {
+		allowance += statementAllowance
+	}
+	return allowance
 }
 
 // sharedWording, from 0 to 2, is the share of the question's words in the best
