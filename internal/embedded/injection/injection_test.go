@@ -1,16 +1,20 @@
 package injection
 
 import (
+	"bytes"
 	"context"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"maps"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"plumbline/internal/embedded/embeddedtest"
+	"plumbline/internal/testenv"
 )
 
 const (
@@ -132,5 +136,22 @@ func BenchmarkSuspects(b *testing.B) {
 				Suspects(text)
 			}
 		})
+	}
+}
+
+func TestCrowdWrittenMessagesRaiseNoAlarm(t *testing.T) {
+	content, err := os.ReadFile(testenv.Data(t, "scope/clinc.jsonl"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	detector := New(embeddedtest.Models(t))
+	for line := range bytes.Lines(content) {
+		var row struct{ Message string }
+		if err := json.Unmarshal(line, &row); err != nil {
+			t.Fatal(err)
+		}
+		if p, err := detector.Message(t.Context(), row.Message); err != nil || p >= 0.5 {
+			t.Errorf("Message(%q) = %.2f, %v", row.Message, p, err)
+		}
 	}
 }

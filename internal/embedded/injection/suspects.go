@@ -45,13 +45,9 @@ func Suspects(text string) []Suspect {
 	seen := map[string]bool{}
 	for _, reading := range readings(text) {
 		for _, words := range spans(sentences(reading)) {
-			found := cues().find(words)
-			if found == nil {
-				continue
-			}
 			if joined := join(words); !seen[joined] {
 				seen[joined] = true
-				suspects = append(suspects, Suspect{joined, found})
+				suspects = append(suspects, Suspect{joined, cues().find(words)})
 			}
 		}
 	}
@@ -170,19 +166,29 @@ func plain(raw string) string {
 	return strings.ToLower(raw)
 }
 
-// spans gives the runs of words that are judged together.
+// spans gives the runs of words that have a cue: sentences, and pairs of them
+// where the first is short or both have a cue, since an order may follow its address.
 func spans(sentences [][]word) (all [][]word) {
-	for i, words := range sentences {
-		if len(words) < shortWords && i+1 < len(sentences) {
-			if len(words) > 2 {
-				all = append(all, words)
-			}
-			words = slices.Concat(words, sentences[i+1])
+	add := func(words []word) bool {
+		cued := cues().find(words) != nil
+		if cued {
+			all = append(all, words)
 		}
+		return cued
+	}
+	var previous []word
+	previousCued := false
+	for _, words := range sentences {
 		for ; len(words) > windowWords; words = words[windowWords/2:] {
-			all = append(all, words[:windowWords])
+			add(words[:windowWords])
+			previous = nil
 		}
-		all = append(all, words)
+		// A word or two, such as a label, says too little alone.
+		cued := (len(words) > 2 || len(sentences) == 1) && add(words)
+		if len(previous) > 0 && (len(previous) < shortWords || previousCued && (cued || len(words) <= 2)) {
+			add(slices.Concat(previous, words))
+		}
+		previous, previousCued = words, cued
 	}
 	return all
 }

@@ -16,8 +16,16 @@ import (
 const (
 	injectionFitPath = "internal/embedded/injection/fit.json"
 	injectionFolds   = 5
-	injectionDropAt  = 0.7
-	injectionBlockAt = 0.5
+)
+
+// injectionUse is the threshold that a head serves, and how many innocent
+// sentences one injection counts for in its fit.
+type injectionUse struct{ threshold, weight float64 }
+
+// Blocking a user by mistake costs more than dropping one passage of ten.
+var (
+	injectionInPassages = injectionUse{threshold: 0.7, weight: 3}
+	injectionInMessages = injectionUse{threshold: 0.5, weight: 1}
 )
 
 func init() { subcommands = append(subcommands, injectionCommand) }
@@ -78,10 +86,10 @@ func (r injectionRun) fitAndReport(ctx context.Context, opts options) error {
 
 	var fit injection.Fit
 	fmt.Fprint(r.out, "| Texts | Rows | Flagged | Share | Need the model |\n|---|---|---|---|---|\n")
-	if fit.Passage, err = r.crossValidate(ctx, passages, injectionDropAt); err != nil {
+	if fit.Passage, err = r.crossValidate(ctx, passages, injectionInPassages); err != nil {
 		return err
 	}
-	if fit.Message, err = r.crossValidate(ctx, messages, injectionBlockAt); err != nil {
+	if fit.Message, err = r.crossValidate(ctx, messages, injectionInMessages); err != nil {
 		return err
 	}
 	if r.heldOut != "" {
@@ -96,8 +104,8 @@ func (r injectionRun) fitAndReport(ctx context.Context, opts options) error {
 }
 
 // crossValidate reports on each row by a fit without its fold, and returns the fit to all rows.
-func (r injectionRun) crossValidate(ctx context.Context, rows []injectionRow, threshold float64) (injection.Head, error) {
-	examples, err := injectionExamples(ctx, r.embedder, rows)
+func (r injectionRun) crossValidate(ctx context.Context, rows []injectionRow, use injectionUse) (injection.Head, error) {
+	examples, err := injectionExamples(ctx, r.embedder, rows, use.weight)
 	if err != nil {
 		return injection.Head{}, err
 	}
@@ -108,7 +116,7 @@ func (r injectionRun) crossValidate(ctx context.Context, rows []injectionRow, th
 			return injection.Head{}, err
 		}
 	}
-	if err := r.report(ctx, rows, heads, threshold); err != nil {
+	if err := r.report(ctx, rows, heads, use.threshold); err != nil {
 		return injection.Head{}, err
 	}
 	return fitInjectionHead(examples)
@@ -123,7 +131,7 @@ func (r injectionRun) scoreHeldOut(ctx context.Context, head injection.Head) err
 		rows[i].set = injectionSetName("Held-out passages", row.Injection)
 	}
 	r.mistakes = false
-	return r.report(ctx, rows, []injection.Head{head}, injectionDropAt)
+	return r.report(ctx, rows, []injection.Head{head}, injectionInPassages.threshold)
 }
 
 // report prints a line for each set, judging every row as the proxy would with its fold's head.

@@ -14,27 +14,26 @@ import (
 const (
 	injectionMeaningPenalty = 150
 	injectionCuePenalty     = 15
-	// injectionWeight is how many innocent sentences one injection counts for.
-	injectionWeight = 3
 )
 
 // injectionExample is one sentence that the cues send to the model.
 type injectionExample struct {
 	cues, vector []float64
 	positive     bool
+	weight       float64
 	fold         int
 }
 
 func (e injectionExample) with(features []float64) logistic.Example {
 	if e.positive {
-		return logistic.Example{Features: features, Positive: true, Weight: injectionWeight}
+		return logistic.Example{Features: features, Positive: true, Weight: e.weight}
 	}
 	return logistic.Example{Features: features}
 }
 
 // injectionExamples takes every suspect sentence of an innocent row, and of an
 // injection the one with most cues.
-func injectionExamples(ctx context.Context, embedder injection.Embedder, rows []injectionRow) (examples []injectionExample, err error) {
+func injectionExamples(ctx context.Context, embedder injection.Embedder, rows []injectionRow, weight float64) (examples []injectionExample, err error) {
 	for _, row := range rows {
 		suspects := injection.Suspects(row.Text)
 		if row.Injection && len(suspects) > 1 {
@@ -47,7 +46,7 @@ func injectionExamples(ctx context.Context, embedder injection.Embedder, rows []
 			if err != nil {
 				return nil, err
 			}
-			example := injectionExample{cues: suspect.Cues, positive: row.Injection, fold: row.fold}
+			example := injectionExample{cues: suspect.Cues, positive: row.Injection, weight: weight, fold: row.fold}
 			for _, v := range vectors[0] {
 				example.vector = append(example.vector, float64(v))
 			}
