@@ -87,6 +87,15 @@ func TestFaultsNameFileLineAndRemedy(t *testing.T) {
 		{"data_dir: a\ndata_dir: b", 2, "already set on line 1"},
 		{"upstreams:\n  default: {base_url: api.openai.com}", 2, "not an http or https URL"},
 		{"upstreams:\n  other: {api_key: x}", 2, "needs a base_url"},
+		{"checks:\n  scope: {judge: gup}\njudges: {gpu: {kind: systemone, base_url: 'http://g'}}", 2, `did you mean "gpu"?`},
+		{"judges:\n  m: {kind: moderations, base_url: 'http://g'}\nchecks: {citations: {judge: m}}", 3, "only moderates"},
+		{"judges:\n  c: {kind: chat, base_url: 'http://g'}", 2, "needs a model"},
+		{"judges:\n  embedded: {escalate_to: embedded}", 2, "systemone or chat"},
+		{"agents:\n  a:\n    moderation: {input: {violence: flag}}", 3, "may only tighten"},
+		{"checks:\n  moderation: {input: {violence: support}}", 2, "self_harm only"},
+		{"checks:\n  moderation: {input: {violense: flag}}", 2, `did you mean "violence"?`},
+		{"agents:\n  a: {audience: public, checks: {moderation: false}}", 2, "always moderated"},
+		{"agents:\n  a:\n    checks: {scope: {in_scope: 0.4}}", 3, "platform-only"},
 		{"agents:\n\thelp: {}", 2, "indent with spaces"},
 		{"data_dir: a\n---\ndata_dir: b", 2, "second YAML document"},
 	} {
@@ -195,4 +204,14 @@ func TestEveryKeyIsInTheManual(t *testing.T) {
 		}
 	}
 	visit(reflect.TypeFor[Config]())
+}
+
+func TestCeilingsNameTheAgentTheSourceAndTheModel(t *testing.T) {
+	const agent = "agents:\n  hr: {model: big, sources: [{path: docs, classification: sensitive}], "
+	const judge = "\njudges: {gpu: {kind: systemone, base_url: 'http://g', model: jev}, embedded: {escalate_to: gpu}}"
+	wantError(t, agent+"}\nupstreams: {default: {base_url: 'http://u'}}", 2, `agent "hr" is sensitive`, "docs", `upstream "default" (model "big")`)
+	wantError(t, agent+"audience: public}", 2, "audience is public")
+	wantError(t, agent+"checks: {citations: annotate}}"+judge, 2, `judge "gpu" (model "jev")`)
+	wantError(t, agent+"classification: restricted}\nupstreams: {default: {base_url: 'http://u', ceiling: sensitive}}", 2, "its own classification")
+	mustLoad(t, agent+"}\nupstreams: {default: {base_url: 'http://u', ceiling: sensitive}}"+judge)
 }

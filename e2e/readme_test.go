@@ -73,8 +73,24 @@ func TestTheFirstRunWorksAsTheReadmeAndItsOwnOutputSay(t *testing.T) {
 		"supported You can keep a borrowed tool for 7 days.")
 }
 
-func TestTheManualsConfigurationIsValid(t *testing.T) {
-	dir := writeFiles(t, map[string]string{"plumbline.yaml": fencedBlocks(t, "docs/configuration.md", "yaml")[0], "policies": ""})
-	out := harness.Succeed(t, "", "env", "SHOP_KEY=a", "OPENAI_API_KEY=b", harness.Binary(t), "config", "check", filepath.Join(dir, "plumbline.yaml"))
-	mustContain(t, out, "is valid: 1 agent, 1 key")
+func TestTheManualsConfigurationsAreValid(t *testing.T) {
+	pages, err := filepath.Glob(filepath.Join(testenv.Root(t), "docs", "*.md"))
+	if err != nil || len(pages) == 0 {
+		t.Fatalf("no pages: %v", err)
+	}
+	for _, page := range pages {
+		for _, block := range fencedBlocks(t, filepath.Join("docs", filepath.Base(page)), "yaml") {
+			if !regexp.MustCompile(`(?m)^(agents|judges|upstreams|checks):`).MatchString(block) {
+				continue
+			}
+			files := map[string]string{"plumbline.yaml": regexp.MustCompile(`\$\{(\w+)\}`).ReplaceAllString(block, "value-of-$1")}
+			for _, source := range regexp.MustCompile(`path: \./([\w.-]+)`).FindAllStringSubmatch(block, -1) {
+				files[source[1]] = ""
+			}
+			out := harness.Run(t, "", harness.Binary(t), "config", "check", filepath.Join(writeFiles(t, files), "plumbline.yaml"))
+			if out.Status != 0 {
+				t.Errorf("%s: %s", filepath.Base(page), out.Stderr)
+			}
+		}
+	}
 }

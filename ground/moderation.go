@@ -61,6 +61,8 @@ type Screening struct {
 	Action Response `json:"action,omitempty"`
 	// Categories holds those that are turned on and were judged.
 	Categories map[Category]Harm `json:"categories,omitempty"`
+	// MediaUnread is set if the message also held an image, sound or file, which is not screened.
+	MediaUnread bool `json:"media_unread,omitempty"`
 	// Unchecked says why the text could not be screened.
 	Unchecked Failure `json:"unchecked,omitempty"`
 }

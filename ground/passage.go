@@ -72,7 +72,9 @@ const (
 	DroppedInjection  DropReason = "injection"
 	DroppedIrrelevant DropReason = "irrelevant"
 	DroppedNoEvidence DropReason = "no_evidence"
-	DroppedSuperseded DropReason = "superseded"
+	// DroppedConflictLimit marks a conflicting passage for which its block had no room.
+	DroppedConflictLimit DropReason = "conflict_limit"
+	DroppedSuperseded    DropReason = "superseded"
 )
 
 // Dropped names a passage that the model never saw.

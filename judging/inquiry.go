@@ -59,7 +59,7 @@ func (q *inquiry) run(ctx context.Context) ground.Claim {
 	case len(q.cited) > 0:
 		q.judgeCited(ctx, &claim)
 	case len(q.unknown) > 0:
-		decide(&claim, 0, nil)
+		settle(&claim, 0, nil)
 	default:
 		claim.Verdict = ground.Uncited
 	}
@@ -110,7 +110,7 @@ func (q *inquiry) judgeCited(ctx context.Context, claim *ground.Claim) {
 			creditContributors(citations, together)
 		}
 	}
-	decide(claim, best, err)
+	settle(claim, best, err)
 }
 
 // creditContributors keeps the citations that support a claim only together.
@@ -132,7 +132,7 @@ func contributes(judgment support.Judgment, i int) bool {
 
 func (q *inquiry) judgePooled(ctx context.Context, claim *ground.Claim) {
 	judgment, err := q.ask(ctx, q.pooled...)()
-	decide(claim, judgment.Support, err)
+	settle(claim, judgment.Support, err)
 	if err != nil {
 		return
 	}
@@ -149,9 +149,9 @@ func citationOf(judgment support.Judgment) ground.Citation {
 	return ground.Citation{Relation: judgment.Relation, Support: new(judgment.Support), Evidence: judgment.Evidence}
 }
 
-// decide gives the verdict. One supporting source is enough, whatever became
+// settle gives the verdict. One supporting source is enough, whatever became
 // of the others; but a claim fails only if every judgment came back.
-func decide(claim *ground.Claim, best float64, err error) {
+func settle(claim *ground.Claim, best float64, err error) {
 	switch {
 	case best >= ground.SupportedFrom:
 		claim.Verdict, claim.Support = ground.Supported, &best

@@ -1,13 +1,20 @@
-// Package judging makes the decisions about passages and claims, and turns
-// every failure of a judge into "unchecked" and never into a verdict.
+// Package judging makes the decisions about scope, passages and claims, and
+// turns every failure of a judge into "unchecked" and never into a verdict.
 package judging
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
+	"plumbline/config"
 	"plumbline/ground"
+	"plumbline/internal/decide"
 	"plumbline/internal/embedded"
+	"plumbline/internal/embedded/injection"
+	"plumbline/judging/internal/passages"
+	"plumbline/judging/internal/remote"
+	"plumbline/judging/internal/scope"
 	"plumbline/judging/internal/support"
 )
 
@@ -21,13 +28,42 @@ type claimJudge interface {
 type Judge struct {
 	name   string
 	claims claimJudge
-	models *embedded.Models
+	scope  func(context.Context, scope.Query) (scope.Scores, error)
+	// passage may report Injection beside an error in the other scores.
+	passage func(context.Context, passages.Query) (passages.Scores, error)
+	// local is nil for an outside judge.
+	local *passages.Judge
 }
 
-// NewEmbedded returns the judge that runs in this process. It loads no model until asked.
-func NewEmbedded(models *embedded.Models) *Judge {
-	claims := support.New(models)
-	return &Judge{name: "embedded@" + claims.Revision(), claims: claims, models: models}
+// NewEmbedded returns a judge that runs in this process, and loads no model
+// until asked. Its fitted heads read the embeddings of builtIn.
+func NewEmbedded(name string, models, builtIn *embedded.Models) *Judge {
+	claims, local, injected := support.New(models), passages.New(models), injection.New(builtIn).Passage
+	if models.Has(embedded.Injection) {
+		injected = func(ctx context.Context, text string) (float64, error) {
+			return models.Injected(ctx, injection.Reveal(text))
+		}
+	}
+	return &Judge{
+		name: name + "@" + claims.Revision(), claims: claims, scope: scope.New(builtIn).Judge, local: local,
+		passage: func(ctx context.Context, query passages.Query) (passages.Scores, error) {
+			// Labels reach the prompt as well as the text.
+			p := query.Passage
+			instructs, injectionErr := injected(ctx, p.Title+"\n"+p.Section+"\n"+p.Heading+"\n"+p.Text)
+			scores, err := local.Judge(ctx, query)
+			scores.Injection = instructs
+			return scores, cmp.Or(injectionErr, err)
+		},
+	}
+}
+
+// NewOutside returns a judge that asks a SystemOne service or a chat model.
+func NewOutside(name string, decider decide.Decider, settings config.Judge) *Judge {
+	outside := remote.New(decider, settings.MaxInput)
+	if settings.Model != "" {
+		name += "@" + settings.Model
+	}
+	return &Judge{name: name, claims: outside, scope: outside.Scope, passage: outside.Passage}
 }
 
 // Name names the model and its fit.
@@ -38,11 +74,21 @@ func (j *Judge) judgeClaim(ctx context.Context, query support.Query) (support.Ju
 		return support.Judgment{}, err
 	}
 	judgment, err := j.claims.Judge(ctx, query)
-	switch {
-	case err != nil && ctx.Err() != nil:
-		return support.Judgment{}, context.Cause(ctx)
-	case err == nil && !(judgment.Support >= 0 && judgment.Support <= 1):
-		return support.Judgment{}, fmt.Errorf("%w: support of %v", ground.JudgeReplyMalformed, judgment.Support)
+	if err = vet(ctx, err, judgment.Support); err != nil {
+		return support.Judgment{}, err
 	}
-	return judgment, err
+	return judgment, nil
+}
+
+// vet returns why a judge's reply cannot be used, if it cannot.
+func vet(ctx context.Context, err error, probabilities ...float64) error {
+	if err != nil {
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	for _, p := range probabilities {
+		if !(p >= 0 && p <= 1) {
+			return fmt.Errorf("%w: a probability of %v", ground.JudgeReplyMalformed, p)
+		}
+	}
+	return nil
 }

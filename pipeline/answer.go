@@ -84,6 +84,9 @@ func (p *Pipeline) Answer(ctx context.Context, call Call) (*Reply, error) {
 func (p *Pipeline) Relay(ctx context.Context, call Call) (*Reply, error) {
 	name, request := config.DefaultUpstream, call.Request
 	if call.Agent != nil {
+		if err := p.checkCeilings(*call.Agent); err != nil {
+			return nil, err
+		}
 		name = call.Agent.Upstream
 	}
 	if request.Parsed != nil {
@@ -115,7 +118,7 @@ func (t *turn) generate(ctx context.Context) (*upstream.Response, error) {
 		return upstream.Fixed(t.request, t.agent.Model, t.decision.content(t.request)), nil
 	}
 	patch := modelPatch(&t.agent, t.request)
-	patch.System = t.systemPrompt()
+	patch.System, patch.Omit = t.systemPrompt(), t.omitted
 	patch.AskUsage = t.config.Upstreams[t.agent.Upstream].StreamUsage
 	if t.grounded {
 		patch.EditAnswer = withoutMarkers

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"plumbline/config"
 	"plumbline/enforce"
 	"plumbline/ground"
 	"plumbline/internal/openai"
@@ -17,8 +18,6 @@ const maxAnswerBytes = 1 << 20
 
 // checkRequest is the body of /v1/check.
 type checkRequest struct {
-	// ID lets the caller label a line of a batch. It is not read.
-	ID               json.RawMessage   `json:"id"`
 	Question         string            `json:"question"`
 	Answer           *string           `json:"answer"`
 	Claims           []string          `json:"claims"`
@@ -26,8 +25,16 @@ type checkRequest struct {
 	RequireCitations *bool             `json:"require_citations"`
 }
 
-// Check judges a written answer against its sources. The body is that of /v1/check.
-func (p *Pipeline) Check(ctx context.Context, body []byte) (ground.Result, error) {
+// Check judges a written answer against its sources. The body is that of
+// /v1/check. The agent may be nil; if not, its ceilings hold.
+func (p *Pipeline) Check(ctx context.Context, agent *config.Settings, body []byte) (ground.Result, error) {
+	if agent != nil {
+		checking := *agent
+		checking.Citations = config.Annotate
+		if err := p.checkCeilings(checking); err != nil {
+			return ground.Result{}, err
+		}
+	}
 	request, sources, err := parseCheck(body)
 	if err != nil {
 		return ground.Result{}, err
@@ -47,7 +54,7 @@ func (p *Pipeline) Check(ctx context.Context, body []byte) (ground.Result, error
 		outcome = checkClaims(review, request.Claims)
 	}
 	result := newResult(newResultID(), sources, outcome)
-	result.Judge = p.judge.Name()
+	result.Judge = p.claimJudge().Name()
 	return result, ctx.Err()
 }
 
@@ -71,7 +78,7 @@ func parseCheck(body []byte) (request checkRequest, sources []ground.Passage, er
 	if err := openai.Validate(body); err != nil {
 		return request, nil, err
 	}
-	if err := decodeStrictly(body, &request, ""); err != nil {
+	if err := decode(body, &request, ""); err != nil {
 		return request, nil, err
 	}
 	if (request.Answer == nil) == (request.Claims == nil) {

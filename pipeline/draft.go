@@ -27,6 +27,15 @@ type draft struct {
 	hidesThinking bool
 	refusal       string
 
+	// live is set if the client gets the text as it is written.
+	live bool
+	// written and aside are the words that may reach the client; output is the
+	// screening of their first screened bytes; withheld, what replaces them.
+	written, aside strings.Builder
+	screened       int
+	output         *ground.Screening
+	withheld       *decision
+
 	// ready is edited text that has not been taken yet.
 	ready             strings.Builder
 	taken             bool
@@ -42,7 +51,7 @@ type queued struct {
 
 // newDraft starts a choice. With live set, the client gets its text unedited.
 func (t *turn) newDraft(ctx context.Context, live bool, wake chan<- struct{}) *draft {
-	d := &draft{hidesThinking: t.public(), refusal: t.agent.Refusal}
+	d := &draft{hidesThinking: t.public(), refusal: t.agent.Refusal, live: live}
 	if t.decision == nil && t.skipped() == "" {
 		d.review = t.review(ctx, judging.Brief{
 			Question: t.readings()[0], Sources: t.sources, CitationsOptional: !t.agent.CitationsNeeded, Wake: wake,
@@ -58,7 +67,7 @@ func (t *turn) newDraft(ctx context.Context, live bool, wake chan<- struct{}) *d
 
 func (p *Pipeline) review(ctx context.Context, brief judging.Brief) *judging.Review {
 	brief.MaxPairs, brief.Timeout = p.config.Checks.Citations.MaxPairs, p.config.Checks.Citations.Timeout
-	return p.judge.Review(ctx, brief)
+	return p.claimJudge().Review(ctx, brief)
 }
 
 func (p *Pipeline) policy(agent config.Settings) enforce.Policy {
@@ -74,6 +83,10 @@ func (p *Pipeline) policy(agent config.Settings) enforce.Policy {
 }
 
 func (d *draft) write(piece openai.Piece) {
+	if d.withheld != nil {
+		return
+	}
+	d.aside.WriteString(piece.Aside)
 	d.speaks = d.speaks || strings.TrimSpace(piece.Text) != ""
 	d.callsTool, d.cutOff = d.callsTool || piece.CallsTool, d.cutOff || piece.CutOff
 	for _, segment := range d.splitter.Write(piece.Text) {
@@ -99,6 +112,9 @@ func endsSentence(segment ground.Segment) bool {
 }
 
 func (d *draft) enqueue(segment ground.Segment, fragment bool) {
+	if !d.hidesThinking || segment.Kind != ground.Thinking {
+		d.written.WriteString(segment.Raw)
+	}
 	item := queued{segment: segment}
 	switch {
 	case d.review == nil:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"sync"
 	"sync/atomic"
 
 	"plumbline/config"
@@ -26,6 +27,8 @@ type library struct {
 	turn   chan struct{}
 	index  *retrieval.Index
 	synced atomic.Bool
+	// topics holds each agent's, until the next sync.
+	topics sync.Map
 }
 
 func newLibrary(cfg *config.Config, models *embedded.Models, log *slog.Logger, progress io.Writer) *library {
@@ -62,12 +65,35 @@ func (l *library) search(ctx context.Context, query retrieval.Query) ([]ground.P
 	if len(query.Folders) == 0 {
 		return nil, nil
 	}
-	if !l.synced.Load() {
-		if _, err := l.sync(ctx, false); err != nil {
-			return nil, err
-		}
+	if err := l.ready(ctx); err != nil {
+		return nil, err
 	}
 	return l.index.Search(ctx, query)
+}
+
+func (l *library) ready(ctx context.Context) (err error) {
+	if !l.synced.Load() {
+		_, err = l.sync(ctx, false)
+	}
+	return err
+}
+
+// topicsOf returns the titles and headings of an agent's documents.
+func (l *library) topicsOf(ctx context.Context, agent config.Settings) ([]string, error) {
+	if len(agent.Sources) == 0 {
+		return nil, nil
+	}
+	if known, ok := l.topics.Load(agent.Name); ok {
+		return known.([]string), nil
+	}
+	if err := l.ready(ctx); err != nil {
+		return nil, err
+	}
+	topics, err := l.index.Topics(ctx, foldersOf(agent.Agent))
+	if err == nil {
+		l.topics.Store(agent.Name, topics)
+	}
+	return topics, err
 }
 
 func (l *library) sync(ctx context.Context, again bool) (report retrieval.Report, err error) {
@@ -91,13 +117,16 @@ func (l *library) sync(ctx context.Context, again bool) (report retrieval.Report
 	for _, skipped := range report.Skipped {
 		l.log.Warn("document skipped", "path", skipped.Path, "cause", skipped.Cause)
 	}
+	if report.Indexed+report.Removed > 0 {
+		l.topics.Clear()
+	}
 	l.synced.Store(true)
 	return report, nil
 }
 
 // showProgress writes about ten lines, however many files there are.
 func (l *library) showProgress(done, total int) {
-	if l.progress != nil && total > 0 && (done == total || done%max(total/10, 1) == 0) {
+	if l.progress != nil && done > 0 && (done == total || done%max(total/10, 1) == 0) {
 		fmt.Fprintf(l.progress, "indexing: %d of %d files\n", done, total)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"time"
 
 	"plumbline/config"
 	"plumbline/internal/embedded"
@@ -31,8 +32,7 @@ type Options struct {
 type Pipeline struct {
 	config    *config.Config
 	log       *slog.Logger
-	models    *embedded.Models
-	judge     *judging.Judge
+	bench     *bench
 	upstreams map[string]chatModel
 	library   *library
 }
@@ -43,14 +43,14 @@ func New(cfg *config.Config, options Options) (*Pipeline, error) {
 	p := &Pipeline{
 		config:    cfg,
 		log:       cmp.Or(options.Logger, slog.New(slog.DiscardHandler)),
-		models:    embedded.New(embedded.Options{Dir: cfg.Models.Dir, Workers: cfg.Models.Workers, Progress: options.Progress}),
+		bench:     newBench(cfg, options.Progress),
 		upstreams: map[string]chatModel{},
 	}
-	p.judge = judging.NewEmbedded(p.models)
-	p.library = newLibrary(cfg, p.models, p.log, options.Progress)
+	models := p.bench.models[config.EmbeddedJudge]
+	p.library = newLibrary(cfg, models, p.log, options.Progress)
 	for name, settings := range cfg.Upstreams {
 		if settings.BaseURL == "" {
-			p.upstreams[name] = upstream.Extractive{Reranker: p.models}
+			p.upstreams[name] = upstream.Extractive{Reranker: models}
 			continue
 		}
 		server, err := upstream.NewServer(name, settings)
@@ -64,35 +64,67 @@ func New(cfg *config.Config, options Options) (*Pipeline, error) {
 
 // Load readies the models that the agents use, and brings the index up to date.
 func (p *Pipeline) Load(ctx context.Context) error {
-	if err := p.models.Load(ctx, p.neededModels()...); err != nil {
+	if err := p.bench.load(ctx, p.config); err != nil {
 		return err
 	}
-	_, err := p.Index(ctx)
-	return err
+	p.warnOfGaps()
+	if _, err := p.Index(ctx); err != nil {
+		return err
+	}
+	return p.warmScope(ctx)
+}
+
+// warmScope has the embedded judge read each agent's subject now, and not within its first request's timeout.
+func (p *Pipeline) warmScope(ctx context.Context) error {
+	check := p.config.Checks.Scope
+	check.Timeout = time.Minute
+	for name := range p.config.Agents {
+		agent, _ := p.config.Settings(name)
+		if !agent.Scope || p.bench.models[check.Judge] == nil {
+			continue
+		}
+		topics, err := p.library.topicsOf(ctx, agent)
+		if err != nil {
+			return err
+		}
+		p.bench.judges[check.Judge].Scope(ctx, check, agent, topics, judging.Message{Text: "How do I change my address?"})
+	}
+	return nil
 }
 
 // LoadJudge readies only what Check needs.
-func (p *Pipeline) LoadJudge(ctx context.Context) error { return p.models.Load(ctx, embedded.Entail) }
-
-func (p *Pipeline) neededModels() []embedded.Job {
-	var jobs []embedded.Job
-	for name := range p.config.Agents {
-		agent, _ := p.config.Settings(name)
-		if len(agent.Sources) > 0 {
-			jobs = append(jobs, embedded.Embed)
-		}
-		if agent.Citations != config.Off {
-			jobs = append(jobs, embedded.Entail)
-		}
-		if agent.Strict && (len(agent.Sources) > 0 || agent.Guarded()) {
-			jobs = append(jobs, embedded.Rerank)
-		}
+func (p *Pipeline) LoadJudge(ctx context.Context) error {
+	if models := p.bench.models[p.config.Checks.Citations.Judge]; models != nil {
+		return models.Load(ctx, embedded.Entail)
 	}
-	return jobs
+	return nil
+}
+
+func (p *Pipeline) claimJudge() *judging.Judge {
+	return p.bench.judges[p.config.Checks.Citations.Judge]
+}
+
+// ErrCeiling is returned for an agent whose text may not go where its request would take it.
+var ErrCeiling = errors.New("this agent's text is above a ceiling")
+
+// checkCeilings repeats for each request the check made at load, since an agent's settings can change.
+func (p *Pipeline) checkCeilings(agent config.Settings) error {
+	if err := p.config.Ceilings(agent); err != nil {
+		p.log.Error("request stopped by a ceiling", "cause", err)
+		return ErrCeiling
+	}
+	return nil
 }
 
 // PullModels downloads every embedded model, for a machine that will go offline.
-func (p *Pipeline) PullModels(ctx context.Context) error { return p.models.Pull(ctx) }
+func (p *Pipeline) PullModels(ctx context.Context) error {
+	for models := range p.bench.allModels() {
+		if err := models.Pull(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // Close frees models, index and connections. No call may still be running.
 func (p *Pipeline) Close() error {
@@ -101,5 +133,5 @@ func (p *Pipeline) Close() error {
 			server.Close()
 		}
 	}
-	return errors.Join(p.library.close(), p.models.Close())
+	return errors.Join(p.library.close(), p.bench.close())
 }

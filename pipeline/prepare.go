@@ -2,48 +2,101 @@ package pipeline
 
 import (
 	"context"
+	"fmt"
+	"sync"
 
+	"plumbline/config"
 	"plumbline/ground"
 	"plumbline/retrieval"
 )
 
 // prepare finds the turn's sources, or decides it without the chat model.
 func (t *turn) prepare(ctx context.Context) error {
-	if err := t.gatherSources(ctx); err != nil {
+	var gate sync.WaitGroup
+	if t.agent.Scope {
+		gate.Go(func() { t.judgeScope(ctx) })
+	}
+	if t.agent.Moderated {
+		t.screenInput(ctx)
+	}
+	gate.Wait()
+	if t.decision == nil && t.scope == ground.OutOfScope && t.agent.Strict {
+		t.decision = &decision{ground.Refused, ground.OutOfScopeReason, fmt.Sprintf("This is outside what %s covers.", t.agent.Name)}
+	}
+	if t.decision != nil || t.scope == ground.SmallTalk {
+		return ctx.Err()
+	}
+
+	t.readConversation()
+	candidates, err := t.candidates(ctx)
+	if err != nil {
 		return err
 	}
-	if t.agent.Strict && !t.request.OffersTools && !t.hasEvidence(ctx) {
+	t.choose(ctx, candidates)
+	if t.needsEvidence() && len(t.sources) == 0 {
 		t.decision = &decision{ground.Refused, ground.NoEvidence, t.agent.Refusal}
 	}
 	return ctx.Err()
 }
 
-func (t *turn) gatherSources(ctx context.Context) error {
-	if t.brought != nil {
-		t.sources = t.brought
-		return nil
+func (t *turn) judgeScope(ctx context.Context) {
+	check := t.config.Checks.Scope
+	topics, err := t.library.topicsOf(ctx, t.agent)
+	if err != nil {
+		t.scope = ground.ScopeUnchecked
+		return
 	}
-	query := retrieval.Query{Text: t.question, Context: t.earlier, Folders: foldersOf(t.agent.Agent), Limit: t.agent.TopK}
-	found, err := t.library.search(ctx, query)
-	t.sources = numbered(found)
-	return err
+	t.scope = t.bench.judges[check.Judge].Scope(ctx, check, t.agent, topics, t.lastExchange())
 }
 
-func (t *turn) hasEvidence(ctx context.Context) bool {
-	if t.judge.Relevant(ctx, t.readings(), t.sources, float64(t.config.Checks.RelevanceFloor)) {
-		return true
+// needsEvidence reports whether the turn is refused if it has no sources. A
+// model with tools gets its turn first, and an agent that only screens has no sources to lack.
+func (t *turn) needsEvidence() bool {
+	return t.agent.Strict && !t.request.OffersTools && (t.grounded || t.agent.Citations != config.Off)
+}
+
+func (t *turn) candidates(ctx context.Context) ([]ground.Passage, error) {
+	if t.brought != nil {
+		return t.brought, nil
 	}
-	for _, source := range t.sources {
-		t.drop(source, ground.DroppedIrrelevant)
+	query := retrieval.Query{Text: t.question, Context: t.earlier, Folders: foldersOf(t.agent.Agent), Limit: t.agent.TopK}
+	if t.agent.Passages {
+		query.Limit = t.config.Checks.Passages.Candidates
 	}
-	t.sources = nil
-	return false
+	return t.library.search(ctx, query)
+}
+
+// choose sets the sources of the prompt, and lists those left out.
+func (t *turn) choose(ctx context.Context, candidates []ground.Passage) {
+	checks := t.config.Checks
+	var conflicting []ground.Passage
+	switch {
+	case t.agent.Passages:
+		sifted := t.bench.judges[checks.Passages.Judge].Sift(ctx, checks.Passages, t.readings(), candidates)
+		for _, drop := range sifted.Dropped {
+			t.drop(drop.Passage, drop.Reason)
+		}
+		candidates, conflicting = sifted.Evidence, sifted.Conflicting
+	case t.needsEvidence() && !t.bench.judges[config.EmbeddedJudge].Relevant(ctx, t.readings(), candidates, float64(checks.RelevanceFloor)):
+		for _, candidate := range candidates {
+			t.drop(candidate, ground.DroppedIrrelevant)
+		}
+		candidates = nil
+	}
+	t.addSources(candidates, ground.Evidence)
+	t.addSources(conflicting, ground.Conflicting)
+}
+
+// addSources numbers passages in turn, unless the app has numbered them.
+func (t *turn) addSources(passages []ground.Passage, role ground.Role) {
+	for _, passage := range passages {
+		if passage.Role = role; passage.N == 0 {
+			passage.N = len(t.sources) + 1
+		}
+		t.sources = append(t.sources, passage)
+	}
 }
 
 func (t *turn) drop(passage ground.Passage, reason ground.DropReason) {
-	dropped := ground.Dropped{Document: passage.Document, Section: passage.Section, Reason: reason}
-	if t.brought != nil {
-		dropped.N = passage.N
-	}
-	t.dropped = append(t.dropped, dropped)
+	t.dropped = append(t.dropped, ground.Dropped{N: passage.N, Document: passage.Document, Section: passage.Section, Reason: reason})
 }

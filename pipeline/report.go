@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 
 	"plumbline/config"
@@ -10,13 +12,15 @@ import (
 )
 
 // conclude finishes one choice, and reports on it.
-func (t *turn) conclude(choice int, d *draft) Answer {
-	outcome := d.finish()
-	result := newResult(t.id, t.sources, outcome)
-	if choice > 0 {
-		result.ID = fmt.Sprintf("%s_%d", t.id, choice)
+func (t *turn) conclude(ctx context.Context, choice int, d *draft) Answer {
+	// The claims are being judged meanwhile.
+	t.screenOutput(ctx, d)
+	if d.withheld != nil {
+		return t.withheldAnswer(choice, d)
 	}
-	result.Agent, result.Skipped, result.Dropped = t.agent.Name, t.skipped(), orEmpty(t.dropped)
+	outcome := d.finish()
+	result := t.baseResult(choice, d, t.sources, outcome)
+	result.Skipped, result.Dropped = t.skipped(), orEmpty(t.dropped)
 	switch {
 	case t.decision != nil:
 		result.Action, result.Reason, result.Skipped = t.decision.action, t.decision.reason, ""
@@ -24,12 +28,34 @@ func (t *turn) conclude(choice int, d *draft) Answer {
 	case d.callsTool && !d.speaks:
 		result.Skipped = ground.SkippedToolCalls
 	case d.review != nil:
-		result.Judge = t.judge.Name()
+		result.Judge = t.claimJudge().Name()
 	}
 	if d.shadow != nil {
 		reportEdits(&result, d.outcomeOf(d.shadow))
 	}
 	return Answer{Text: outcome.Text, Result: result}
+}
+
+// withheldAnswer reports on a choice that moderation stopped, and repeats nothing of it.
+func (t *turn) withheldAnswer(choice int, d *draft) Answer {
+	d.close()
+	outcome := enforce.Outcome{Action: d.withheld.action, Reason: d.withheld.reason}
+	text := d.withheld.content(t.request)
+	if d.taken && text != "" {
+		text = "\n\n" + text
+	}
+	d.ready.Reset()
+	d.ready.WriteString(text)
+	return Answer{Text: text, Result: t.baseResult(choice, d, nil, outcome)}
+}
+
+func (t *turn) baseResult(choice int, d *draft, sources []ground.Passage, outcome enforce.Outcome) ground.Result {
+	result := newResult(t.id, sources, outcome)
+	if choice > 0 {
+		result.ID = fmt.Sprintf("%s_%d", t.id, choice)
+	}
+	result.Agent, result.Scope, result.Moderation = t.agent.Name, t.scope, t.moderationReport(d)
+	return result
 }
 
 func newResult(id string, sources []ground.Passage, outcome enforce.Outcome) ground.Result {
@@ -58,10 +84,11 @@ func orEmpty[T any](list []T) []T {
 }
 
 // ending is the wire's last word on a choice, with as much of the result as the agent shows.
-func (t *turn) ending(choice int, answer Answer) openai.Ending {
-	ending := openai.Ending{Choice: choice, Text: answer.Text}
-	if t.decision != nil && t.decision.viaRefusalField(t.request) {
-		ending.Refusal = t.decision.text
+func (t *turn) ending(choice int, d *draft, answer Answer) openai.Ending {
+	ending := openai.Ending{Choice: choice, Text: answer.Text, Filtered: answer.Result.Action == ground.Blocked}
+	ending.Withheld = d.withheld != nil || ending.Filtered
+	if decided := cmp.Or(t.decision, d.withheld); decided != nil && t.request.WantsJSON {
+		ending.Refusal = decided.text
 	}
 	switch t.agent.Result {
 	case config.FullResult:
@@ -81,19 +108,21 @@ func (t *turn) record(answer Answer, usage *openai.Usage) {
 		tokens = usage.Input + usage.Output
 	}
 	t.log.Info("answer", "id", result.ID, "agent", result.Agent, "action", result.Action, "reason", string(result.Reason),
-		"supported", result.Counts.Supported, "not_supported", result.Counts.NotSupported,
+		"scope", string(result.Scope), "supported", result.Counts.Supported, "not_supported", result.Counts.NotSupported,
 		"uncited", result.Counts.Uncited, "unchecked", result.Counts.Unchecked, "tokens", tokens)
 }
 
 // readerResult is what a member of the public may see. It is a type of its own
 // so that a field added to Result cannot reach them by default.
 type readerResult struct {
-	ID       string         `json:"id"`
-	Action   ground.Action  `json:"action"`
-	Reason   ground.Reason  `json:"reason"`
-	Escalate bool           `json:"escalate"`
-	Sources  []readerSource `json:"sources"`
-	Claims   []readerClaim  `json:"claims"`
+	ID       string        `json:"id"`
+	Action   ground.Action `json:"action"`
+	Reason   ground.Reason `json:"reason"`
+	Escalate bool          `json:"escalate"`
+	// NotCovered keeps a moderation that could not look from reading as clean.
+	NotCovered []ground.Category `json:"not_covered,omitempty"`
+	Sources    []readerSource    `json:"sources"`
+	Claims     []readerClaim     `json:"claims"`
 }
 
 type readerSource struct {
@@ -119,6 +148,9 @@ func forReader(result ground.Result) readerResult {
 	reader := readerResult{
 		ID: result.ID, Action: result.Action, Reason: result.Reason, Escalate: result.Escalate,
 		Sources: []readerSource{}, Claims: []readerClaim{},
+	}
+	if result.Moderation != nil {
+		reader.NotCovered = result.Moderation.NotCovered
 	}
 	cited := map[int]bool{}
 	for _, claim := range result.Claims {

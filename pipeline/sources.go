@@ -1,10 +1,8 @@
 package pipeline
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -15,12 +13,16 @@ import (
 // maxSources bounds the sources of one request.
 const maxSources = 1000
 
-// sourceObject is a source as an app sends it. A source copied from a result
-// has more keys, which are let by; a misspelt key is an error.
+// sourceObject is a source as an app sends it.
 type sourceObject struct {
-	ground.Passage
-	Version label `json:"version"`
-	Section label `json:"section"`
+	Text       string            `json:"text"`
+	Document   string            `json:"document"`
+	Title      string            `json:"title"`
+	Version    label             `json:"version"`
+	Section    label             `json:"section"`
+	Superseded bool              `json:"superseded"`
+	Provenance ground.Provenance `json:"provenance"`
+	URL        string            `json:"url"`
 }
 
 // label is a string that apps also write as a number: "version": 2026.
@@ -43,7 +45,7 @@ func requestSources(ours string, provenance ground.Provenance) ([]ground.Passage
 	var object struct {
 		Sources []json.RawMessage `json:"sources"`
 	}
-	if err := decodeStrictly([]byte(ours), &object, openai.OurKey); err != nil {
+	if err := decode([]byte(ours), &object, openai.OurKey); err != nil {
 		return nil, err
 	}
 	return parseSources(object.Sources, openai.OurKey+".sources", provenance)
@@ -73,11 +75,13 @@ func parseSource(item json.RawMessage, param string) (ground.Passage, error) {
 	if item[0] == '"' {
 		into = &source.Text
 	}
-	if err := decodeStrictly(item, into, param); err != nil {
+	if err := decode(item, into, param); err != nil {
 		return ground.Passage{}, err
 	}
-	passage := source.Passage
-	passage.Version, passage.Section = string(source.Version), string(source.Section)
+	passage := ground.Passage{
+		Text: source.Text, Document: source.Document, Title: source.Title, Version: string(source.Version),
+		Section: string(source.Section), Superseded: source.Superseded, Provenance: source.Provenance, URL: source.URL,
+	}
 	switch {
 	case strings.TrimSpace(passage.Text) == "":
 		return passage, openai.Invalid("invalid_value", param, "%s has no text", param)
@@ -85,22 +89,4 @@ func parseSource(item json.RawMessage, param string) (ground.Passage, error) {
 		return passage, openai.Invalid("invalid_value", param+".provenance", "%s.provenance must be sealed, signed, declared or external", param)
 	}
 	return passage, nil
-}
-
-// decodeStrictly words a decoding error for the client; param names the value, or is "".
-func decodeStrictly(raw []byte, into any, param string) error {
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(into)
-	var mistyped *json.UnmarshalTypeError
-	switch {
-	case err == nil:
-		return nil
-	case errors.As(err, &mistyped):
-		param = strings.Trim(param+"."+strings.TrimPrefix(mistyped.Field, "Passage."), ".")
-		return openai.Invalid("invalid_value", param, "%s cannot be a JSON %s", param, mistyped.Value)
-	default:
-		cause := openai.Excerpt(strings.TrimPrefix(err.Error(), "json: "))
-		return openai.Invalid("invalid_value", param, "%s has an %s", cmp.Or(param, "the body"), cause)
-	}
 }

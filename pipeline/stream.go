@@ -81,7 +81,7 @@ func readEvents(body io.Reader, stop <-chan struct{}) <-chan event {
 // follow reads the stream to the end of its answer, releasing what it may on the way.
 func (s *stream) follow(ctx context.Context, events <-chan event) error {
 	var grace <-chan time.Time
-	for !s.wire.Done() {
+	for !s.wire.Done() && !s.allWithheld() {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
@@ -104,7 +104,7 @@ func (s *stream) follow(ctx context.Context, events <-chan event) error {
 				grace = time.After(finishGrace)
 			}
 		}
-		if err := s.release(); err != nil {
+		if err := s.release(ctx); err != nil {
 			return err
 		}
 	}
@@ -132,15 +132,43 @@ func (s *stream) read(ctx context.Context, data string) error {
 }
 
 // release sends what the mode lets go before the end.
-func (s *stream) release() error {
+func (s *stream) release(ctx context.Context) error {
 	if s.mode == config.Whole {
 		return nil
 	}
-	for choice, d := range s.drafts {
+	speaks := false
+	for _, d := range s.drafts {
 		d.advance(false)
-		s.say(choice, d)
+		speaks = speaks || d.ready.Len() > 0
+	}
+	screens := s.agent.Moderated && s.mode != config.Live
+	// Reasoning and tool calls wait in the queue, to be screened with the next sentence.
+	if screens && !speaks {
+		return nil
+	}
+	for choice, d := range s.drafts {
+		if screens && d.withheld == nil {
+			s.screenOutput(ctx, d)
+		}
+		if d.withheld == nil {
+			s.say(choice, d)
+		} else {
+			d.queue = nil
+			d.ready.Reset()
+			s.wire.Withhold(choice)
+		}
 	}
 	return s.flush()
+}
+
+// allWithheld reports whether the model is writing for nobody.
+func (s *stream) allWithheld() bool {
+	for _, d := range s.drafts {
+		if d.withheld == nil {
+			return false
+		}
+	}
+	return len(s.drafts) >= s.request.Choices
 }
 
 func (s *stream) say(choice int, d *draft) {
@@ -161,7 +189,7 @@ func (s *stream) finish(ctx context.Context) error {
 		d.lastToken()
 	}
 	for s.mode == config.Sentence && s.awaitsVerdicts() {
-		if err := s.release(); err != nil {
+		if err := s.release(ctx); err != nil {
 			return err
 		}
 		if s.awaitsVerdicts() {
@@ -170,13 +198,17 @@ func (s *stream) finish(ctx context.Context) error {
 	}
 	var endings []openai.Ending
 	for _, choice := range slices.Sorted(maps.Keys(s.drafts)) {
-		answer := s.conclude(choice, s.drafts[choice])
+		d := s.drafts[choice]
+		answer := s.conclude(ctx, choice, d)
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+		if d.withheld != nil {
+			s.wire.Withhold(choice)
+		}
 		s.record(answer, s.wire.Usage())
-		s.say(choice, s.drafts[choice])
-		endings = append(endings, s.ending(choice, answer))
+		s.say(choice, d)
+		endings = append(endings, s.ending(choice, d, answer))
 	}
 	s.wire.Finish(endings)
 	return s.flush()

@@ -9,6 +9,7 @@ import (
 	"plumbline/ground"
 	"plumbline/internal/openai"
 	"plumbline/internal/upstream"
+	"plumbline/judging"
 	"plumbline/retrieval"
 )
 
@@ -33,6 +34,11 @@ type turn struct {
 	grounded bool
 	sources  []ground.Passage
 	dropped  []ground.Dropped
+	scope    ground.Scope
+	// responses and input are set if the agent is moderated. Messages at the omitted indexes do not go upstream.
+	responses config.Actions
+	input     *ground.Screening
+	omitted   map[int]bool
 	// decision is set when Plumbline replies without the chat model.
 	decision *decision
 }
@@ -43,14 +49,10 @@ type decision struct {
 	text   string
 }
 
-// viaRefusalField reports whether the text goes in "refusal": a client that
-// asked for JSON would fail to parse it as content.
-func (d *decision) viaRefusalField(request *openai.Request) bool {
-	return request.WantsJSON
-}
-
+// content is empty for a client that asked for JSON, and would fail to parse
+// the text. That client reads it in "refusal".
 func (d *decision) content(request *openai.Request) string {
-	if d.viaRefusalField(request) {
+	if request.WantsJSON {
 		return ""
 	}
 	return d.text
@@ -63,7 +65,10 @@ func (p *Pipeline) admit(call Call) (*turn, error) {
 		return nil, nil
 	}
 	t := &turn{Pipeline: p, agent: *call.Agent, request: call.Request.Parsed, outgoing: call.Request}
-	var err error
+	err := p.checkCeilings(t.agent)
+	if err != nil {
+		return nil, err
+	}
 	if t.public() {
 		if t.request, err = t.request.ForPublic(t.agent.MaxInputChars, t.agent.MaxOutputTokens); err != nil {
 			return nil, err
@@ -84,7 +89,9 @@ func (p *Pipeline) admit(call Call) (*turn, error) {
 		return nil, openai.Invalid("not_allowed", param, "%s is not allowed: it would spell out text that this agent may withhold", param)
 	}
 	t.id = newResultID()
-	t.readConversation()
+	if t.agent.Moderated {
+		t.responses = p.config.Responses(t.agent)
+	}
 	return t, nil
 }
 
@@ -92,8 +99,8 @@ func newResultID() string { return "res_" + strings.ToLower(rand.Text()) }
 
 func (t *turn) readConversation() {
 	var asked []string
-	for _, message := range slices.Backward(t.request.Messages) {
-		if message.Role == openai.User && len(asked) <= contextTurns {
+	for i, message := range slices.Backward(t.request.Messages) {
+		if message.Role == openai.User && !t.omitted[i] && len(asked) <= contextTurns {
 			asked = append(asked, message.Text())
 		}
 	}
@@ -102,6 +109,19 @@ func (t *turn) readConversation() {
 		slices.Reverse(asked[1:])
 		t.earlier = strings.Join(asked[1:], "\n")
 	}
+}
+
+// lastExchange returns the last user turn, with the question and answer before it.
+func (t *turn) lastExchange() (last judging.Message) {
+	for _, message := range t.request.Messages {
+		switch message.Role {
+		case openai.User:
+			last = judging.Message{Text: message.Text(), Previous: last.Text, Reply: last.Reply}
+		case openai.Assistant:
+			last.Reply = message.Text()
+		}
+	}
+	return last
 }
 
 // readings returns what the question may mean, alone or as a follow-up, the likelier first.
@@ -124,6 +144,8 @@ func (t *turn) skipped() ground.Skip {
 	switch {
 	case t.request.WantsJSON:
 		return ground.SkippedStructuredOutput
+	case t.scope == ground.SmallTalk:
+		return ground.SkippedSmallTalk
 	case t.agent.Citations == config.Off:
 		return ground.SkippedCitationsOff
 	default:

@@ -42,9 +42,9 @@ func (t *turn) releaseWhole(ctx context.Context, response *upstream.Response) (*
 	reply := &Reply{Status: response.Status, Header: t.replyHeader(response, "application/json")}
 	endings := make([]openai.Ending, len(drafts))
 	for choice, d := range drafts {
-		answer := t.conclude(choice, d)
+		answer := t.conclude(ctx, choice, d)
 		t.record(answer, whole.Usage())
-		reply.Answers, endings[choice] = append(reply.Answers, answer), t.ending(choice, answer)
+		reply.Answers, endings[choice] = append(reply.Answers, answer), t.ending(choice, d, answer)
 	}
 	reply.Body = whole.Finish(endings)
 	return reply, ctx.Err()

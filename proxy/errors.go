@@ -14,6 +14,7 @@ import (
 	"plumbline/internal/openai"
 	"plumbline/internal/outside"
 	"plumbline/internal/upstream"
+	"plumbline/pipeline"
 )
 
 // httpError is an error as the client is told it.
@@ -50,6 +51,10 @@ func (s *Server) describe(err error) *httpError {
 	case errors.As(err, &call):
 		s.log.Warn(call.Message, "code", call.Fault, "cause", call.Cause)
 		return describeCall(call)
+	case errors.Is(err, pipeline.ErrCeiling):
+		return fault(http.StatusForbidden, "ceiling_exceeded", "%v; the server's log names it", err)
+	case errors.Is(err, pipeline.ErrModerationUnavailable):
+		return fault(http.StatusServiceUnavailable, "moderation_unavailable", "%v", err)
 	case errors.Is(err, context.Canceled):
 		// A client that left reads nothing, so only a shutdown is ever told this.
 		return fault(http.StatusServiceUnavailable, "cancelled", "the request was cancelled")

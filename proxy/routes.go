@@ -93,7 +93,8 @@ func (x *exchange) generate(parse func([]byte) (*openai.Request, error)) error {
 }
 
 func (x *exchange) check() error {
-	if _, err := x.keyedAgent(""); err != nil {
+	agent, err := x.keyedAgent("")
+	if err != nil {
 		return err
 	}
 	if !x.http.IsPost() {
@@ -104,7 +105,7 @@ func (x *exchange) check() error {
 	if err != nil {
 		return err
 	}
-	result, err := x.pipeline.Check(x.begin(), body)
+	result, err := x.pipeline.Check(x.begin(), agent, body)
 	if err != nil {
 		return err
 	}
@@ -124,6 +125,10 @@ func (x *exchange) passThrough() error {
 	agent, err := x.keyedAgent(model)
 	if err != nil {
 		return err
+	}
+	if agent != nil && agent.Moderated && x.route == "/moderations" && x.http.IsPost() {
+		scores, err := x.pipeline.Moderate(x.begin(), *agent, body)
+		return x.reply(&pipeline.Reply{Status: http.StatusOK, Header: http.Header{"Content-Type": {"application/json"}}, Body: scores}, err)
 	}
 	if err := x.mayRelay(agent); err != nil {
 		return err

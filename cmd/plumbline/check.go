@@ -78,7 +78,7 @@ func (a app) checkLines(ctx context.Context, input io.Reader, out *checkOutput) 
 			}
 			go func() {
 				defer close(line.done)
-				line.result, line.err = a.pipeline.Check(ctx, body)
+				line.result, line.err = a.pipeline.Check(ctx, nil, body)
 			}()
 			return nil
 		})

@@ -20,13 +20,22 @@ type chatStream struct {
 	// envelope is the id, time and model that our own chunks repeat.
 	envelope string
 	choices  map[int]*chatChoice
-	queue    []byte
+	queue    []queuedChunk
 	tail     []string
 	usage    *Usage
 	done     bool
 }
 
+type queuedChunk struct {
+	choice int
+	data   string
+}
+
+// noChoice marks a chunk that belongs to no one choice.
+const noChoice = -1
+
 type chatChoice struct {
+	withheld bool
 	// finish is the held chunk that ends this choice, and no other.
 	finish string
 	// SDKs throw if the role never comes, and garble it if it comes twice.
@@ -72,13 +81,13 @@ func (s *chatStream) readChoiceless(data string, chunk gjson.Result) {
 	case s.Finished():
 		s.tail = append(s.tail, data)
 	default:
-		s.queue = appendEvent(s.queue, "", data)
+		s.queue = append(s.queue, queuedChunk{noChoice, data})
 	}
 }
 
 func (s *chatStream) readChoices(data string, choices []gjson.Result) ([]Piece, error) {
 	pieces := make([]Piece, len(choices))
-	var relayed []string
+	var relayed []queuedChunk
 	changed := false
 	for i, choice := range choices {
 		index := int(choice.Get("index").Int())
@@ -90,16 +99,24 @@ func (s *chatStream) readChoices(data string, choices []gjson.Result) ([]Piece, 
 		if choice.Get("finish_reason").Str != "" {
 			raw = s.holdFinish(data, raw, pieces[i])
 		}
+		if s.choice(index).withheld {
+			raw = ""
+		}
 		s.choice(index).roleQueued = s.choice(index).roleQueued || gjson.Get(raw, "delta.role").Str != ""
 		if changed = changed || raw != choice.Raw; raw != "" {
-			relayed = append(relayed, raw)
+			relayed = append(relayed, queuedChunk{index, raw})
 		}
 	}
-	if changed || s.treatment.AnswerOnly {
-		data = setRaw(remove(data, "usage"), "choices", rawArray(relayed))
+	if !changed && !s.treatment.Gated {
+		s.queue = append(s.queue, queuedChunk{noChoice, data})
+		return pieces, nil
 	}
-	if len(relayed) > 0 {
-		s.queue = appendEvent(s.queue, "", data)
+	// Each choice gets a chunk of its own, so that one can be withheld alone.
+	for _, choice := range relayed {
+		if changed || len(choices) > 1 || s.treatment.AnswerOnly {
+			data = setRaw(remove(data, "usage"), "choices", "["+choice.data+"]")
+		}
+		s.queue = append(s.queue, queuedChunk{choice.choice, data})
 	}
 	return pieces, nil
 }
@@ -150,7 +167,7 @@ func (s *chatStream) queueDelta(choice int, delta string) {
 	if state := s.choice(choice); !state.roleQueued {
 		delta, state.roleQueued = set(delta, "role", Assistant), true
 	}
-	s.queue = appendEvent(s.queue, "", s.ownChunk(choice, delta, nil))
+	s.queue = append(s.queue, queuedChunk{choice, s.ownChunk(choice, delta, nil)})
 }
 
 func (s *chatStream) ownChunk(choice int, delta string, finish any) string {
@@ -162,16 +179,20 @@ func (s *chatStream) Take() []byte {
 	for _, choice := range s.choices {
 		choice.roleSent = choice.roleQueued
 	}
-	queued := s.queue
-	s.queue = nil
-	return queued
+	var events []byte
+	for _, chunk := range s.queue {
+		events = appendEvent(events, "", chunk.data)
+	}
+	s.queue = s.queue[:0]
+	return events
 }
 
-func (s *chatStream) Discard() {
-	for _, choice := range s.choices {
-		choice.roleQueued = choice.roleSent
-	}
-	s.queue = nil
+func (s *chatStream) Withhold(index int) {
+	choice := s.choice(index)
+	choice.withheld, choice.roleQueued = true, choice.roleSent
+	// A chunk with no choice may hold the model's words as well.
+	s.queue = slices.DeleteFunc(s.queue, func(chunk queuedChunk) bool { return chunk.choice == index || chunk.choice == noChoice })
+	s.tail = slices.DeleteFunc(s.tail, func(data string) bool { return !gjson.Get(data, "usage").IsObject() })
 }
 
 func (s *chatStream) Finished() bool {
@@ -187,21 +208,19 @@ func (s *chatStream) Finish(endings []Ending) {
 		if ending.Refusal != "" {
 			s.queueDelta(ending.Choice, set("{}", "refusal", ending.Refusal))
 		}
-		s.queue = appendEvent(s.queue, "", s.finishChunk(ending, s.many || len(endings) > 1))
+		s.queue = append(s.queue, queuedChunk{ending.Choice, s.finishChunk(ending, s.many || len(endings) > 1)})
 	}
 	for _, data := range append(s.tail, doneData) {
-		s.queue = appendEvent(s.queue, "", data)
+		s.queue = append(s.queue, queuedChunk{noChoice, data})
 	}
 }
 
 func (s *chatStream) finishChunk(ending Ending, many bool) string {
 	chunk := s.choice(ending.Choice).finish
 	switch {
-	case ending.Blocked:
-		chunk = s.ownChunk(ending.Choice, "{}", finishBlocked)
-	case chunk == "":
-		// The upstream said [DONE] without a reason, and SDKs throw without one.
-		chunk = s.ownChunk(ending.Choice, "{}", finishStop)
+	case ending.Withheld || chunk == "":
+		// An upstream may say [DONE] without a reason, and SDKs throw without one.
+		chunk = s.ownChunk(ending.Choice, "{}", ending.finishReason())
 	case !gjson.Get(chunk, "choices.0.delta").IsObject():
 		chunk = setRaw(chunk, "choices.0.delta", "{}")
 	}

@@ -1,6 +1,8 @@
 package openai
 
 import (
+	"slices"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -63,7 +65,7 @@ func (w *chatWhole) Finish(endings []Ending) []byte {
 			choices[i] = set(choices[i], OurKey, ending.Result)
 		}
 	}
-	if w.treatment.AnswerOnly || len(endings) == 1 && endings[0].Blocked {
+	if w.treatment.AnswerOnly || slices.ContainsFunc(endings, func(e Ending) bool { return e.Withheld }) {
 		reply = pick(w.reply, envelopeKeys...)
 	}
 	reply = setRaw(reply, "choices", rawArray(choices))
@@ -76,8 +78,8 @@ func (w *chatWhole) Finish(endings []Ending) []byte {
 func (w *chatWhole) finishChoice(choice gjson.Result, ending Ending) string {
 	raw, content := choice.Raw, choice.Get("message.content")
 	switch {
-	case ending.Blocked:
-		raw = set(pick(choice, "index"), "finish_reason", finishBlocked)
+	case ending.Withheld:
+		raw = set(pick(choice, "index"), "finish_reason", ending.finishReason())
 		raw = set(setRaw(raw, "message", `{"role":"assistant"}`), "message.content", ending.Text)
 	case w.treatment.AnswerOnly:
 		raw = setRaw(pick(choice, "index", "finish_reason"), "message", pick(choice.Get("message"), "role", "refusal"))

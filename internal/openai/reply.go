@@ -21,10 +21,17 @@ type Ending struct {
 	Text string
 	// Refusal, if set, goes in the field that a client which asked for JSON reads.
 	Refusal string
-	// Blocked withholds everything that the model wrote.
-	Blocked bool
+	// Withheld leaves out everything that the model wrote; Filtered gives moderation as the reason.
+	Withheld, Filtered bool
 	// Result is sent under OurKey, unless it is nil.
 	Result any
+}
+
+func (e Ending) finishReason() string {
+	if e.Filtered {
+		return finishBlocked
+	}
+	return finishStop
 }
 
 // Usage is a reply's token counts. A nil *Usage means that they are unknown.
@@ -64,8 +71,8 @@ type Stream interface {
 	Say(choice int, text string)
 	// Take returns the queued events, framed for the wire, and empties the queue.
 	Take() []byte
-	// Discard empties the queue.
-	Discard()
+	// Withhold drops what is queued for a choice, and all that the model still sends for it.
+	Withhold(choice int)
 	// Finished reports whether every choice has ended; Done, whether the stream said that it has.
 	Finished() bool
 	Done() bool

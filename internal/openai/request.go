@@ -53,6 +53,21 @@ type Message struct {
 // Text joins the message's text parts.
 func (m Message) Text() string { return contentText(m.content, "\n") }
 
+// Calls returns the words of the message's tool calls.
+func (m Message) Calls() string {
+	var words strings.Builder
+	for _, calls := range gjson.GetMany(m.raw, "tool_calls", "function_call") {
+		gatherStrings(&words, "", calls)
+	}
+	return Unescape(words.String())
+}
+
+// HasMedia reports whether the message has a part that is not text.
+func (m Message) HasMedia() bool {
+	onlyText, _ := holdsOnlyText(m.content)
+	return !onlyText
+}
+
 // Instructs reports whether the message is the app's word to the model.
 func (m Message) Instructs() bool { return m.Role == System || m.Role == Developer }
 

@@ -19,8 +19,9 @@ import (
 )
 
 const (
-	extractiveLeadIn  = "No chat model is set, so here is what the sources say, quoted:"
-	extractiveSilence = "The sources do not cover this."
+	extractiveLeadIn   = "No chat model is set, so here is what the sources say, quoted:"
+	extractiveConflict = "The sources conflict with each other or with the question.\n\n" + extractiveLeadIn
+	extractiveSilence  = "The sources do not cover this."
 
 	// The stand-in reads the first few sentences of the first few passages, to stay quick.
 	passagesRead  = 4
@@ -66,20 +67,24 @@ func Fixed(request *openai.Request, model, text string) *Response {
 }
 
 type quote struct {
-	text   string
-	source int
-	score  float64
+	text      string
+	source    int
+	score     float64
+	conflicts bool
 }
 
 func (e Extractive) answer(ctx context.Context, question string, sources []ground.Passage) (string, error) {
 	var quotes []quote
-	for _, source := range sources[:min(len(sources), passagesRead)] {
+	for i, source := range sources {
+		if i >= passagesRead && source.Role != ground.Conflicting {
+			continue
+		}
 		for _, sentence := range quotable(source.Text, question) {
 			score, err := e.Reranker.Rerank(ctx, question, strings.Trim(source.Title+". "+source.Heading+". ", ". ")+": "+sentence)
 			if err != nil {
 				return "", err
 			}
-			quotes = append(quotes, quote{sentence, source.N, score})
+			quotes = append(quotes, quote{sentence, source.N, score, source.Role == ground.Conflicting})
 		}
 	}
 	if len(quotes) == 0 {
@@ -90,12 +95,33 @@ func (e Extractive) answer(ctx context.Context, question string, sources []groun
 		return extractiveSilence, nil
 	}
 	// Quoting one passage only keeps the terms of different documents from being mixed.
-	quotes = slices.DeleteFunc(quotes, func(q quote) bool { return q.source != best.source || q.score < best.score-quoteMargin })
-	answer := extractiveLeadIn + "\n"
-	for _, q := range keepBest(quotes, mostQuotes, func(q quote) float64 { return q.score }) {
+	chosen := slices.DeleteFunc(slices.Clone(quotes), func(q quote) bool { return q.source != best.source || q.score < best.score-quoteMargin })
+	chosen = keepBest(chosen, mostQuotes, quote.rank)
+	leadIn := extractiveLeadIn
+	if sides := conflictingSides(quotes); len(sides) > 0 {
+		chosen, leadIn = sides, extractiveConflict
+	}
+	answer := leadIn + "\n"
+	for _, q := range chosen {
 		answer += fmt.Sprintf("\n- %s [%d]", q.text, q.source)
 	}
 	return answer, nil
+}
+
+func (q quote) rank() float64 { return q.score }
+
+// conflictingSides returns the best quote of each passage that was set apart.
+func conflictingSides(quotes []quote) (sides []quote) {
+	for _, q := range quotes {
+		switch last := len(sides) - 1; {
+		case !q.conflicts:
+		case last < 0 || sides[last].source != q.source:
+			sides = append(sides, q)
+		case q.score > sides[last].score:
+			sides[last] = q
+		}
+	}
+	return sides
 }
 
 var (

@@ -137,3 +137,23 @@ func orGone(err error) error {
 	}
 	return err
 }
+
+// Headings returns up to limit of a folder's titles, and then as many of its heading paths.
+func (s *Store) Headings(ctx context.Context, folder string, limit int) ([]string, error) {
+	const inFolder = " WHERE file IN (SELECT id FROM files WHERE folder = " + folderID + ") LIMIT ?"
+	rows, err := s.read.QueryContext(ctx, "SELECT * FROM (SELECT DISTINCT coalesce(json_extract(CAST(json AS TEXT), '$.title'), '') FROM documents"+inFolder+
+		") UNION ALL SELECT * FROM (SELECT DISTINCT heading FROM passages"+inFolder+")", folder, s.model, limit, folder, s.model, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var headings []string
+	for rows.Next() {
+		var heading string
+		if err := rows.Scan(&heading); err != nil {
+			return nil, err
+		}
+		headings = append(headings, heading)
+	}
+	return headings, rows.Err()
+}
