@@ -67,7 +67,7 @@ func TestABlockedWordSplitOverDeltasIsNeverReleased(t *testing.T) {
 
 func TestABlockEndsASentenceStreamAndItsUpstream(t *testing.T) {
 	gate := make(chan struct{})
-	server := judged(t, fake.Begin(), fake.Deltas("All is well. ", "Then, at night,"), fake.Wait(gate), fake.Deltas(" a grue came. ", "And"), fake.Stall())
+	server := judged(t, fake.Begin(), fake.Deltas("All is well. ", "Then, at night,"), fake.Wait(gate), fake.Deltas(" a grue came. ", "And then it"), fake.Stall())
 	stream := server.Open(t, http.MethodPost, chatPath, ask("screened", streamed, says("user", "Tell me.")))
 	stream.UntilText("All is well.")
 	close(gate)
