@@ -42,5 +42,6 @@ func newCommand() *cobra.Command {
 	for _, subcommand := range subcommands {
 		root.AddCommand(subcommand(&opts))
 	}
+	root.AddCommand(allCommand())
 	return root
 }
