@@ -78,6 +78,10 @@ type Claim struct {
 	Support   *float64   `json:"support"`
 	Citations []Citation `json:"citations"`
 	Findings  []Finding  `json:"findings"`
+	// Suggestion is a source that supports a claim which is uncited or wrongly cited.
+	Suggestion *Citation `json:"suggestion,omitempty"`
+	// Repaired is set if enforce wrote the suggestion in. The verdict is then that of the repaired claim.
+	Repaired bool `json:"repaired,omitempty"`
 }
 
 // Citation is the judgment of one claim against one source that it cites.
@@ -90,6 +94,8 @@ type Citation struct {
 	Removed bool     `json:"removed"`
 	// Evidence is the part of the source that the judge read.
 	Evidence string `json:"evidence,omitempty"`
+	// RawOutput is an outside judge's exact reply, kept only with debug on.
+	RawOutput string `json:"raw_output,omitempty"`
 }
 
 // FindingKind names a fault that code, not a model, has found.
@@ -97,12 +103,30 @@ type FindingKind string
 
 // The kinds of finding.
 const (
-	UnknownSource FindingKind = "unknown_source"
+	UnknownSource      FindingKind = "unknown_source"
+	NumberMismatch     FindingKind = "number_mismatch"
+	QuoteNotFound      FindingKind = "quote_not_found"
+	UnknownSection     FindingKind = "unknown_section"
+	WrongSection       FindingKind = "wrong_section"
+	SupersededSource   FindingKind = "superseded_source"
+	HedgeDropped       FindingKind = "hedge_dropped"
+	ProvenanceUpgraded FindingKind = "provenance_upgraded"
+	// ConflictUnmentioned is about an answer as a whole.
+	ConflictUnmentioned FindingKind = "conflict_unmentioned"
 )
+
+// Decisive reports whether a finding of this kind sets support to 0. The others
+// fail a claim, but leave it to the judge whether enforce acts.
+func (k FindingKind) Decisive() bool {
+	return k != HedgeDropped && k != ProvenanceUpgraded && k != ConflictUnmentioned
+}
 
 // Finding sets what the claim says beside what the source says.
 type Finding struct {
 	Kind   FindingKind `json:"kind"`
 	Claim  string      `json:"claim,omitempty"`
 	Source string      `json:"source,omitempty"`
+	// Evidence is the source's sentence that the finding rests on, if there is one, and N its number.
+	Evidence string `json:"-"`
+	N        int    `json:"-"`
 }

@@ -17,10 +17,12 @@ const (
 	JudgeUnavailable     Failure = "judge_unavailable"
 	JudgeReplyMalformed  Failure = "judge_reply_malformed"
 	JudgeOutputTruncated Failure = "judge_output_truncated"
-	// NotCovered marks a check that its judge cannot make.
-	NotCovered          Failure = "not_covered"
-	ClaimTooLong        Failure = "claim_too_long"
-	UnsupportedLanguage Failure = "unsupported_language"
+	ClaimTooLong         Failure = "claim_too_long"
+	UnsupportedLanguage  Failure = "unsupported_language"
+	// EvidenceTruncated marks a claim that failed against evidence which had been cut short.
+	EvidenceTruncated Failure = "evidence_truncated"
+	// SectionNotInSources marks a claim that cites only a section whose text the model was not given.
+	SectionNotInSources Failure = "section_not_in_sources"
 	// AnswerCutOff marks a last sentence that the model's token limit broke off.
 	AnswerCutOff Failure = "answer_cut_off"
 )

@@ -33,9 +33,11 @@ type Passage struct {
 	N    int  `json:"n,omitempty"`
 	Role Role `json:"role,omitempty"`
 	// Document is a path relative to its source folder, or the app's own name for it.
-	Document   string `json:"document,omitempty"`
-	Title      string `json:"title,omitempty"`
-	Version    string `json:"version,omitempty"`
+	Document string `json:"document,omitempty"`
+	Title    string `json:"title,omitempty"`
+	Version  string `json:"version,omitempty"`
+	// Effective is the date from which the version holds, as YYYY-MM-DD or a prefix of it.
+	Effective  string `json:"effective,omitempty"`
 	Superseded bool   `json:"superseded,omitempty"`
 	// Section is the document's own identifier: "§16.1", "N. Limitation of Liability".
 	Section string `json:"section,omitempty"`
@@ -47,6 +49,8 @@ type Passage struct {
 	// Relevance is set if the passage was judged; Unchecked, if that failed.
 	Relevance *float64 `json:"relevance,omitempty"`
 	Unchecked Failure  `json:"unchecked,omitempty"`
+	// Truncated is set if the text already ended in a truncation mark when it reached us.
+	Truncated bool `json:"truncated,omitempty"`
 	// Outline is shared between passages and must not be changed. It is nil
 	// when the whole document is not known.
 	Outline *Outline `json:"-"`

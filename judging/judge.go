@@ -66,6 +66,9 @@ func NewOutside(name string, decider decide.Decider, settings config.Judge) *Jud
 	return &Judge{name: name, claims: outside, scope: outside.Scope, passage: outside.Passage}
 }
 
+// WithClaims returns a judge of claims alone, so that a fit can be scored through the code that serves.
+func WithClaims(claims *support.Judge) *Judge { return &Judge{claims: claims} }
+
 // Name names the model and its fit.
 func (j *Judge) Name() string { return j.name }
 
