@@ -93,24 +93,15 @@ func (e *Editor) edit(segment ground.Segment, claim ground.Claim) part {
 		return p
 	}
 	e.tally.unchecked = e.tally.unchecked || claim.Verdict == ground.Unchecked
-	e.tally.standing = e.tally.standing || claim.Verdict != ground.Uncited && !e.policy.failed(claim)
-	p.removed = e.policy.removesSentence(claim)
-	goes := map[int]bool{}
-	for _, marker := range segment.Markers {
-		for _, n := range marker.Sources {
-			// An inherited mark stands in the lead-in, and is judged there.
-			if _, known := goes[n]; !known && marker.Start < marker.End {
-				goes[n] = e.policy.removesSource(claim, n)
-			}
+	if p.removed = e.policy.removesSentence(claim); p.removed {
+		for i := range claim.Citations {
+			claim.Citations[i].Removed = true
 		}
+	} else {
+		e.policy.revise(&p)
 	}
-	for i, citation := range claim.Citations {
-		claim.Citations[i].Removed = p.removed || goes[citation.N]
-	}
-	if !p.removed {
-		p.Raw, p.Body = segment.Without(func(n int) bool { return goes[n] })
-	}
-	e.tally.edited = e.tally.edited || p.removed || p.Raw != segment.Raw
+	e.tally.standing = e.tally.standing || claim.Verdict != ground.Uncited && !e.policy.failed(claim)
+	e.tally.edited = e.tally.edited || p.removed || claim.Repaired || p.Raw != segment.Raw
 	return p
 }
 

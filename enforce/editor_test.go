@@ -21,9 +21,12 @@ var (
 )
 
 // judge scripts verdicts by source: 1 and 3 support, 2 confidently does not,
-// 4 is unsure, 5 is unchecked and 9 is unknown.
+// 4 is unsure, 5 is unchecked and 9 is unknown. Source 3 is suggested for all that is red.
 func judge(segment ground.Segment) ground.Claim {
 	claim := ground.Claim{Text: segment.Text, Verdict: ground.Uncited}
+	if strings.Contains(segment.Text, "red") {
+		claim.Suggestion = &ground.Citation{N: 3, Relation: ground.Supports, Support: new(0.9)}
+	}
 	best, unchecked := -1.0, false
 	for _, marker := range segment.Markers {
 		for _, n := range marker.Sources {

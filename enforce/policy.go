@@ -21,6 +21,8 @@ type Policy struct {
 	RequireCitations bool
 	// RefuseUnchecked refuses an answer that has an unchecked claim.
 	RefuseUnchecked bool
+	// Repair cites the suggested source in a claim that is uncited or confidently failed.
+	Repair bool
 	// AutoAccept is the confidence, 1 − support, from which a failure is acted on.
 	AutoAccept float64
 	// Refusal is the text that replaces a refused answer.
@@ -38,8 +40,12 @@ func (p Policy) failed(claim ground.Claim) bool {
 	return claim.Verdict == ground.NotSupported && p.confident(claim.Support)
 }
 
+func (p Policy) repairs(claim ground.Claim) bool {
+	return p.Repair && claim.Suggestion != nil && (claim.Verdict == ground.Uncited || p.failed(claim))
+}
+
 func (p Policy) removesSentence(claim ground.Claim) bool {
-	return p.RemoveSentence && (p.failed(claim) || p.RequireCitations && claim.Verdict == ground.Uncited)
+	return p.RemoveSentence && !p.repairs(claim) && (p.failed(claim) || p.RequireCitations && claim.Verdict == ground.Uncited)
 }
 
 // removesSource reports whether the claim's markers for source n go.

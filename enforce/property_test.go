@@ -40,7 +40,7 @@ func drawAnswer(t *rapid.T) string {
 	for range rapid.IntRange(1, 5).Draw(t, "blocks") {
 		blocks = append(blocks, pick(sentence()+" "+sentence()+"\n", "# Title\n", code,
 			pick("", "These are banned:\n")+"- "+sentence()+" "+sentence()+"\n- "+sentence()+"\n",
-			"| A | B |\n|---|---|\n| x | y"+mark()+" |\n| z | w"+mark()+" |\n"))
+			"| A | B |\n|---|---|\n| x | y"+mark()+" |\n| z | red"+mark()+" |\n"))
 	}
 	return strings.Join(blocks, "\n")
 }
@@ -48,7 +48,7 @@ func drawAnswer(t *rapid.T) string {
 func TestAnnotateChangesNoByte(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		answer := drawAnswer(t) + rapid.String().Draw(t, "tail")
-		outcome, released := run(enforce.Policy{Strict: true, RemoveSentence: true, AutoAccept: 0.8}, answer)
+		outcome, released := run(enforce.Policy{Strict: true, RemoveSentence: true, Repair: true, AutoAccept: 0.8}, answer)
 		if strings.Join(released, "") != answer || outcome.Text != answer || outcome.Action != ground.Answered {
 			t.Fatalf("%q became %+v", answer, outcome)
 		}
@@ -60,7 +60,7 @@ var untidy = regexp.MustCompile(`  | \.| \n| $|\n\n\n|^\n|\n\n$|(?m:^- ?$)|banne
 func TestEnforceChangesOnlyWhatTheResultLists(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		answer := drawAnswer(t)
-		outcome, released := run(rapid.SampledFrom([]enforce.Policy{citations, sentences, strict, careful}).Draw(t, "policy"), answer)
+		outcome, released := run(rapid.SampledFrom([]enforce.Policy{citations, sentences, strict, careful, repairing}).Draw(t, "policy"), answer)
 		if strings.Join(released, "")+outcome.Rest != outcome.Text || outcome.Action == ground.Refused && outcome.Rest != refusal {
 			t.Fatalf("released %q of %+v", released, outcome)
 		}
@@ -68,7 +68,7 @@ func TestEnforceChangesOnlyWhatTheResultLists(t *testing.T) {
 			return
 		}
 		listed := slices.ContainsFunc(outcome.Claims, func(claim ground.Claim) bool {
-			return claim.Start == nil || slices.ContainsFunc(claim.Citations, func(c ground.Citation) bool { return c.Removed })
+			return claim.Start == nil || claim.Repaired || slices.ContainsFunc(claim.Citations, func(c ground.Citation) bool { return c.Removed })
 		})
 		if listed != (outcome.Text != answer) || listed != (outcome.Action == ground.Edited) || untidy.MatchString(outcome.Text) {
 			t.Fatalf("%q became %q (%s)", answer, outcome.Text, outcome.Action)
