@@ -28,8 +28,17 @@ type Folder struct {
 	Path string
 	// FS, if set, is read instead of Path.
 	FS fs.FS
-	// Provenance is that of the folder's passages; sealed if empty.
+	// Provenance is that of the folder's passages; sealed if empty. Front matter can only lower it.
 	Provenance ground.Provenance
+	// ID is the identity that the versions of a document share. Only one file can have it, not a folder.
+	ID string
+	// Version and Effective, a date that NormalDate reads, are for documents whose front matter has none.
+	Version, Effective string
+	// URL is the base to which a document's path is joined. For one file it is
+	// the whole address, unless it ends in a slash.
+	URL string
+	// Superseded marks every document, whatever its front matter says.
+	Superseded bool
 }
 
 // Options configure an index.
