@@ -13,7 +13,6 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"plumbline/ground"
-	"plumbline/retrieval/internal/rank"
 	"plumbline/retrieval/internal/store"
 )
 
@@ -50,8 +49,12 @@ type Options struct {
 	Model string
 }
 
-// cachedDocuments is the number of titles and outlines kept in memory.
-const cachedDocuments = 1024
+const (
+	// cachedDocuments is the number of outlines kept in memory.
+	cachedDocuments = 1024
+	// cachedCatalogs is the number of sets of folders whose current versions are remembered.
+	cachedCatalogs = 256
+)
 
 // Index is a searchable copy of folders. It is safe for concurrent use, and
 // several processes may open the same one.
@@ -59,15 +62,11 @@ type Index struct {
 	store     *store.Store
 	embedder  Embedder
 	documents *lru.Cache[int64, *shared]
+	catalogs  *lru.Cache[string, *catalog]
 
 	mu sync.RWMutex
 	// replicas hold what ranking needs of each folder, by path.
 	replicas map[string]*replica
-}
-
-type replica struct {
-	shard  rank.Shard
-	cursor store.Cursor
 }
 
 // Open opens the index in opts.Dir, or creates an empty one.
@@ -79,11 +78,15 @@ func Open(ctx context.Context, opts Options) (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
+	catalogs, err := lru.New[string, *catalog](cachedCatalogs)
+	if err != nil {
+		return nil, err
+	}
 	db, err := store.Open(ctx, opts.Dir, opts.Model, recipe)
 	if err != nil {
 		return nil, err
 	}
-	return &Index{store: db, embedder: opts.Embedder, documents: documents, replicas: map[string]*replica{}}, nil
+	return &Index{store: db, embedder: opts.Embedder, documents: documents, catalogs: catalogs, replicas: map[string]*replica{}}, nil
 }
 
 // Close releases the index. Calls that are still running may fail.
@@ -107,11 +110,11 @@ func (ix *Index) refresh(ctx context.Context, folder string) error {
 		return nil
 	}
 	r := ix.replicas[folder]
-	if r == nil || r.shard.Sparse() {
+	if r == nil || r.Sparse() {
 		r = &replica{}
 	}
 	// Other searches wait for this load, so one client's leaving must not undo it.
-	if r.cursor, err = ix.store.CatchUp(context.WithoutCancel(ctx), folder, &r.shard, r.cursor); err != nil {
+	if r.cursor, err = ix.store.CatchUp(context.WithoutCancel(ctx), folder, r, r.cursor); err != nil {
 		delete(ix.replicas, folder)
 		return fmt.Errorf("load the index of %s: %w", folder, err)
 	}
@@ -143,17 +146,4 @@ func (ix *Index) embed(ctx context.Context, texts []string) ([][]float32, error)
 		}
 	}
 	return vectors, nil
-}
-
-// distinctFolders keeps the first folder of each path.
-func distinctFolders(folders []Folder) []Folder {
-	var distinct []Folder
-	seen := map[string]bool{}
-	for _, folder := range folders {
-		if !seen[folder.Path] {
-			seen[folder.Path] = true
-			distinct = append(distinct, folder)
-		}
-	}
-	return distinct
 }

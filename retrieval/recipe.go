@@ -13,7 +13,7 @@ import (
 
 // recipe is the version of the way from a file to its passages and features.
 // Raise it with any change to them: files stored under another are indexed again.
-const recipe = 2
+const recipe = 3
 
 // embedBatch is the most passages in one call to the embedder.
 const embedBatch = 32
@@ -24,7 +24,8 @@ func parse(name string, data []byte) (store.File, error) {
 		return store.File{}, err
 	}
 	passages, sections := cut.Cut(doc)
-	return store.File{Document: store.Document{Path: name, Title: doc.Title, Sections: sections}, Passages: passages}, nil
+	label := store.Label{Path: name, Title: doc.Title, Edition: doc.Edition}
+	return store.File{Document: store.Document{Label: label, Sections: sections}, Passages: passages}, nil
 }
 
 // features returns the terms and vectors of a file's passages.

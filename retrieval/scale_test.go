@@ -30,6 +30,10 @@ func BenchmarkScale(b *testing.B) {
 			files := fstest.MapFS{}
 			for n := range passages / perFile {
 				file := &fstest.MapFile{ModTime: time.Now().Add(-time.Hour)}
+				// One file in twenty is hidden once the folder has a lower version than its twin's.
+				if n%20 < 2 {
+					file.Data = fmt.Appendf(nil, "---\nid: %d\nversion: %s\n---\n", n/20, []string{"", "2"}[n%20])
+				}
 				for range perFile {
 					file.Data = append(file.Data, invent(zipf, 80)+"\n\n"...)
 				}
@@ -46,13 +50,19 @@ func BenchmarkScale(b *testing.B) {
 				b.Fatalf("got %+v", report)
 			}
 			restart, held := time.Since(start), heap()-before
-			var times []time.Duration
-			for b.Loop() {
+			timed := func(q Query) time.Duration {
 				start := time.Now()
-				must(ix.Search(b.Context(), Query{Text: invent(zipf, 8), Folders: folders}))
-				times = append(times, time.Since(start))
+				must(ix.Search(b.Context(), q))
+				return time.Since(start)
+			}
+			var times, hiding []time.Duration
+			for b.Loop() {
+				times = append(times, timed(Query{Text: invent(zipf, 8), Folders: folders}))
+				hiding = append(hiding, timed(Query{Text: invent(zipf, 8), Folders: []Folder{{Path: "docs", FS: files, Version: "1"}}}))
 			}
 			slices.Sort(times)
+			slices.Sort(hiding)
+			b.ReportMetric(float64(hiding[len(hiding)/2])/float64(times[len(times)/2]), "hiding/plain")
 			b.ReportMetric(times[len(times)*95/100].Seconds()*1000, "p95-ms")
 			b.ReportMetric(restart.Seconds(), "restart-s")
 			b.ReportMetric(held/1e6, "heap-MB")

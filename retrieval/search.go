@@ -1,7 +1,6 @@
 package retrieval
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,18 +32,22 @@ const (
 
 // shared is what the passages of one file have in common.
 type shared struct {
-	path, title string
-	outline     *ground.Outline
+	store.Label
+	outline *ground.Outline
 }
 
 // Search returns the passages nearest to q, best first, however far they are:
 // whether one is relevant is for a judge to say. It sees every file that was
-// committed before the call, by any process.
+// committed before the call, by any process. Of the versions of a document in
+// q.Folders, it searches only the one in force.
 func (ix *Index) Search(ctx context.Context, q Query) ([]ground.Passage, error) {
 	if q.Limit <= 0 {
 		q.Limit = defaultLimit
 	}
-	q.Folders = distinctFolders(q.Folders)
+	var err error
+	if q.Folders, err = checkFolders(q.Folders); err != nil {
+		return nil, err
+	}
 	texts := readings(strings.TrimSpace(q.Text), strings.TrimSpace(q.Context))
 	if len(texts) == 0 || len(q.Folders) == 0 {
 		return nil, nil
@@ -54,11 +57,11 @@ func (ix *Index) Search(ctx context.Context, q Query) ([]ground.Passage, error) 
 		return nil, err
 	}
 	for attempt := 1; ; attempt++ {
-		hits, err := ix.rank(ctx, q, queries)
+		hits, versions, err := ix.rank(ctx, q, queries)
 		if err != nil {
 			return nil, err
 		}
-		passages, err := ix.passages(ctx, q.Folders, hits)
+		passages, err := ix.passages(ctx, q.Folders, versions, hits)
 		if err != nil || len(passages) == len(hits) || attempt == attempts {
 			return passages, err
 		}
@@ -81,58 +84,56 @@ func (ix *Index) queries(ctx context.Context, texts []string) ([]rank.Query, err
 	return queries, nil
 }
 
-func (ix *Index) rank(ctx context.Context, q Query, queries []rank.Query) ([]rank.Hit, error) {
-	for _, folder := range q.Folders {
-		if err := ix.refresh(ctx, folder.Path); err != nil {
-			return nil, err
+func (ix *Index) rank(ctx context.Context, q Query, queries []rank.Query) (hits []rank.Hit, versions *catalog, err error) {
+	err = ix.view(ctx, q.Folders, func(replicas []*replica, c *catalog) (err error) {
+		shards := make([]*rank.Shard, len(replicas))
+		for i, r := range replicas {
+			shards[i] = r.Without(c.hidden[i])
 		}
-	}
-	ix.mu.RLock()
-	defer ix.mu.RUnlock()
-	shards := make([]*rank.Shard, len(q.Folders))
-	for i, folder := range q.Folders {
-		shards[i] = &cmp.Or(ix.replicas[folder.Path], &replica{}).shard
-	}
-	lists := make([][]rank.Hit, len(queries))
-	for i, query := range queries {
-		var err error
-		if lists[i], err = rank.Search(shards, query, q.Limit); err != nil {
-			return nil, err
+		lists := make([][]rank.Hit, len(queries))
+		for i, query := range queries {
+			if lists[i], err = rank.Search(shards, query, q.Limit); err != nil {
+				return err
+			}
 		}
-	}
-	return interleave(lists[0], lists[len(lists)-1]), nil
+		hits, versions = interleave(lists[0], lists[len(lists)-1]), c
+		return nil
+	})
+	return hits, versions, err
 }
 
 // passages reads the text of hits, leaving out those of files that have just changed.
-func (ix *Index) passages(ctx context.Context, folders []Folder, hits []rank.Hit) ([]ground.Passage, error) {
+func (ix *Index) passages(ctx context.Context, folders []Folder, versions *catalog, hits []rank.Hit) ([]ground.Passage, error) {
 	passages := make([]ground.Passage, 0, len(hits))
 	for _, hit := range hits {
-		passage, err := ix.passage(ctx, hit)
+		passage, err := ix.passage(ctx, folders[hit.Shard], hit)
 		if errors.Is(err, store.ErrGone) {
 			continue
 		}
 		if err != nil {
 			return nil, fmt.Errorf("read the index: %w", err)
 		}
-		passage.Provenance = cmp.Or(folders[hit.Shard].Provenance, ground.Sealed)
+		passage.Superseded = versions.lapsed[hit.File]
 		passages = append(passages, passage)
 	}
 	return passages, nil
 }
 
-func (ix *Index) passage(ctx context.Context, hit rank.Hit) (ground.Passage, error) {
+func (ix *Index) passage(ctx context.Context, folder Folder, hit rank.Hit) (ground.Passage, error) {
 	doc, cached := ix.documents.Get(hit.File)
 	if !cached {
 		stored, err := ix.store.Document(ctx, hit.File)
 		if err != nil {
 			return ground.Passage{}, err
 		}
-		doc = &shared{stored.Path, stored.Title, &ground.Outline{Sections: stored.Sections}}
+		doc = &shared{stored.Label, &ground.Outline{Sections: stored.Sections}}
 		ix.documents.Add(hit.File, doc)
 	}
 	p, err := ix.store.Passage(ctx, hit.File, hit.Seq)
+	e := folder.edition(doc.Label)
 	return ground.Passage{
-		Document: doc.path, Title: doc.title, Outline: doc.outline,
+		Document: doc.Path, Title: doc.Title, Outline: doc.outline,
+		Version: e.Version, Effective: e.Effective, Provenance: e.Provenance, URL: folder.address(doc.Label),
 		Section: p.Section, Heading: p.Heading, Text: p.Text,
 	}, err
 }

@@ -69,7 +69,11 @@ func (ix *Index) Sync(ctx context.Context, folders []Folder, progress func(done,
 	if progress == nil {
 		progress = func(int, int) {}
 	}
-	err := s.run(ctx, distinctFolders(folders), progress)
+	folders, err := checkFolders(folders)
+	if err != nil {
+		return Report{}, err
+	}
+	err = s.run(ctx, folders, progress)
 	slices.SortFunc(s.report.Skipped, func(a, b Skipped) int { return cmp.Compare(a.Path, b.Path) })
 	return s.report, err
 }
@@ -81,6 +85,9 @@ func (s *syncer) run(ctx context.Context, folders []Folder, progress func(done, 
 			return err
 		}
 		defer src.close()
+		if folder.ID != "" && src.only == "" {
+			return fmt.Errorf("the source %s is a folder, and only one file can have an id", folder.Path)
+		}
 		if err := s.plan(ctx, src); err != nil {
 			return err
 		}

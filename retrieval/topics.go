@@ -9,12 +9,20 @@ import (
 // headingsRead bounds the work of Topics for each folder.
 const headingsRead = 5000
 
-// Topics returns the distinct titles, and then headings, of the folders' documents.
+// Topics returns the distinct titles, and then headings, of the documents that Search can find.
 func (ix *Index) Topics(ctx context.Context, folders []Folder) ([]string, error) {
+	folders, err := checkFolders(folders)
+	if err != nil {
+		return nil, err
+	}
+	var hidden [][]int64
+	if err := ix.view(ctx, folders, func(_ []*replica, c *catalog) error { hidden = c.hidden; return nil }); err != nil {
+		return nil, err
+	}
 	var topics []string
 	seen := map[string]bool{"": true}
-	for _, folder := range distinctFolders(folders) {
-		paths, err := ix.store.Headings(ctx, folder.Path, headingsRead)
+	for i, folder := range folders {
+		paths, err := ix.store.Headings(ctx, folder.Path, hidden[i], headingsRead)
 		if err != nil {
 			return nil, fmt.Errorf("read the index: %w", err)
 		}

@@ -9,6 +9,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"plumbline/retrieval/internal/edition"
 )
 
 // Kind says what a block is.
@@ -40,8 +42,9 @@ type Block struct {
 
 // Document is the content of one file.
 type Document struct {
-	Title  string
-	Blocks []Block
+	Title   string
+	Edition edition.Edition
+	Blocks  []Block
 }
 
 var readers = map[string]func(data []byte) (Document, error){

@@ -46,10 +46,14 @@ func readMarkdown(content string) (Document, error) {
 	if err := checkLines(content); err != nil {
 		return Document{}, err
 	}
-	title, body := splitFrontMatter(content)
+	matter, body := splitFrontMatter(content)
+	stated, err := readEdition(matter)
+	if err != nil {
+		return Document{}, err
+	}
 	m := markdown{source: []byte(body)}
 	m.children(markdownParser.Parse(text.NewReader(m.source)), 0)
-	return Document{Title: title, Blocks: m.blocks}, nil
+	return Document{Title: readTitle(matter), Edition: stated, Blocks: m.blocks}, nil
 }
 
 func (m *markdown) children(parent ast.Node, depth int) {

@@ -15,8 +15,8 @@ var (
 	nameWord   = regexp.MustCompile(`[\pL\pM\pN+#]+`)
 	markSuffix = regexp.MustCompile(`(?: ` + mark + `)+$`)
 	markAlone  = regexp.MustCompile(`^` + mark + `$`)
-	// commonNames say nothing of what a file is about.
-	commonNames = []string{"", "index", "readme"}
+	// commonNames, as a name or as a title taken from the first heading, say nothing of what a file is about.
+	commonNames = []string{"", "index", "readme", "contents", "table of contents", "definitions", "introduction", "overview", "purpose", "summary"}
 )
 
 // identity is what may show that two documents are versions of one.

@@ -70,7 +70,7 @@ func Search(shards []*Shard, q Query, limit int) ([]Hit, error) {
 		}
 		for i := range s.slots {
 			score := fused[n][i] + (dense[n][i]-mean)/spread
-			if f := s.slots[i].file; f != nil && score >= top.floor {
+			if f := s.slots[i].file; score >= top.floor && s.holds(i) {
 				top.add(candidate{Hit{n, f.id, i - f.first}, f.name, score})
 			}
 		}
@@ -91,7 +91,7 @@ func cosines(shards []*Shard, vector []float32) (all scores, mean, nearest float
 		}
 		live += s.live
 		for i := range s.slots {
-			if slot := &s.slots[i]; slot.file != nil {
+			if slot := &s.slots[i]; s.holds(i) {
 				cosine := p.cosine(slot.codes, slot.codeSum, slot.scale)
 				all[n][i], nearest = cosine, max(nearest, cosine)
 				total += float64(cosine)

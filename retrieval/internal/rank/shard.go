@@ -28,12 +28,15 @@ type Shard struct {
 	// live and length count the passages that are not removed, and their terms.
 	live, length int
 	width        int
+	// hidden marks the slots that a shard from Without leaves out; it is nil in any other.
+	hidden []bool
 }
 
 type file struct {
 	id         int64
 	name       string
 	first, end int
+	length     int
 }
 
 // slot is one passage. Its file is nil once it is removed.
@@ -84,6 +87,7 @@ func (s *Shard) addPassage(f *file, r record) error {
 	s.slots = append(s.slots, slot{file: f, codes: bytes.Clone(r.codes), scale: r.scale, codeSum: sum(r.codes), length: int32(length)})
 	s.live++
 	s.length += length
+	f.length += length
 	return nil
 }
 
@@ -102,6 +106,29 @@ func (s *Shard) Keep(ids map[int64]bool) {
 	}
 }
 
+// Without returns the shard as it would be without some distinct files. The
+// result is only to be searched, and only until s is changed.
+func (s *Shard) Without(ids []int64) *Shard {
+	if len(ids) == 0 {
+		return s
+	}
+	rest := *s
+	rest.hidden = make([]bool, len(s.slots))
+	for _, id := range ids {
+		if f := s.files[id]; f != nil {
+			rest.live, rest.length = rest.live-(f.end-f.first), rest.length-f.length
+			for i := f.first; i < f.end; i++ {
+				rest.hidden[i] = true
+			}
+		}
+	}
+	return &rest
+}
+
+func (s *Shard) holds(slot int) bool {
+	return (s.hidden == nil || !s.hidden[slot]) && s.slots[slot].file != nil
+}
+
 // Files counts the files in the shard.
 func (s *Shard) Files() int { return len(s.files) }
 
@@ -117,7 +144,7 @@ func (s *Shard) each(term string, visit func(slot, count int)) {
 	}
 	h, whole := hash(term), s.live == len(s.slots)
 	for _, posting := range *s.bucket(h) {
-		if i := int(uint32(posting) >> countBits); (posting^h)&tagMask == 0 && (whole || s.slots[i].file != nil) {
+		if i := int(uint32(posting) >> countBits); (posting^h)&tagMask == 0 && (whole || s.holds(i)) {
 			visit(i, int(posting&countMask))
 		}
 	}

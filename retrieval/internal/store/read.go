@@ -46,7 +46,7 @@ func (s *Store) Revision(ctx context.Context, folder string) (revision int64, er
 // Replica is a copy of a folder's features.
 type Replica interface {
 	// Add must not keep features after it returns.
-	Add(id int64, path string, features []byte) error
+	Add(id int64, label Label, features []byte) error
 	Keep(ids map[int64]bool)
 	Files() int
 }
@@ -74,19 +74,23 @@ func (s *Store) CatchUp(ctx context.Context, folder string, replica Replica, at 
 }
 
 func (s *Store) addFiles(ctx context.Context, tx *sql.Tx, folder, last int64, replica Replica) (int64, error) {
-	rows, err := tx.QueryContext(ctx, "SELECT id, path, data FROM files JOIN features ON file = id WHERE folder = ? AND id > ? AND recipe = ? ORDER BY id",
+	rows, err := tx.QueryContext(ctx, "SELECT id, json, data FROM files JOIN features ON features.file = id JOIN documents ON documents.file = id"+
+		" WHERE folder = ? AND id > ? AND recipe = ? ORDER BY id",
 		folder, last, s.recipe)
 	if err != nil {
 		return 0, err
 	}
 	defer rows.Close()
 	for rows.Next() {
-		var path string
-		var features sql.RawBytes
-		if err := rows.Scan(&last, &path, &features); err != nil {
+		var document, features sql.RawBytes
+		if err := rows.Scan(&last, &document, &features); err != nil {
 			return 0, err
 		}
-		if err := replica.Add(last, path, features); err != nil {
+		var label Label
+		if err := json.Unmarshal(document, &label); err != nil {
+			return 0, err
+		}
+		if err := replica.Add(last, label, features); err != nil {
 			return 0, err
 		}
 	}
@@ -138,11 +142,16 @@ func orGone(err error) error {
 	return err
 }
 
-// Headings returns up to limit of a folder's titles, and then as many of its heading paths.
-func (s *Store) Headings(ctx context.Context, folder string, limit int) ([]string, error) {
-	const inFolder = " WHERE file IN (SELECT id FROM files WHERE folder = " + folderID + ") LIMIT ?"
+// Headings returns up to limit of a folder's titles, and then as many of its heading paths,
+// leaving out those of the hidden files.
+func (s *Store) Headings(ctx context.Context, folder string, hidden []int64, limit int) ([]string, error) {
+	list, err := json.Marshal(append([]int64{}, hidden...))
+	if err != nil {
+		return nil, err
+	}
+	const inFolder = " WHERE file IN (SELECT id FROM files WHERE folder = " + folderID + " AND id NOT IN (SELECT value FROM json_each(?))) LIMIT ?"
 	rows, err := s.read.QueryContext(ctx, "SELECT * FROM (SELECT DISTINCT coalesce(json_extract(CAST(json AS TEXT), '$.title'), '') FROM documents"+inFolder+
-		") UNION ALL SELECT * FROM (SELECT DISTINCT heading FROM passages"+inFolder+")", folder, s.model, limit, folder, s.model, limit)
+		") UNION ALL SELECT * FROM (SELECT DISTINCT heading FROM passages"+inFolder+")", folder, s.model, string(list), limit, folder, s.model, string(list), limit)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"plumbline/ground"
 	"plumbline/retrieval/internal/cut"
+	"plumbline/retrieval/internal/edition"
 )
 
 // Stamp tells whether a file has changed since it was indexed.
@@ -19,10 +20,16 @@ type Stamp struct {
 	Hash     string
 }
 
+// Label is what a file says of itself.
+type Label struct {
+	Path    string          `json:"path"`
+	Title   string          `json:"title"`
+	Edition edition.Edition `json:"edition,omitzero"`
+}
+
 // Document is what all the passages of a file share.
 type Document struct {
-	Path     string           `json:"path"`
-	Title    string           `json:"title"`
+	Label
 	Sections []ground.Section `json:"sections"`
 }
 
