@@ -63,6 +63,15 @@ const (
 	NoResult     Detail = "none"
 )
 
+// Evidence is where an agent's sources may come from.
+type Evidence string
+
+// The kinds of evidence. Folders and the request's own sources always count.
+const (
+	FromSources Evidence = "sources"
+	FromTools   Evidence = "tools"
+)
+
 // choices lists the values that each enumerated type takes.
 var choices = map[reflect.Type][]string{}
 
@@ -70,6 +79,7 @@ func init() {
 	allow(Off, Annotate, Enforce)
 	allow(Internal, Public)
 	allow(levels...)
+	allow(FromSources, FromTools)
 	allow(EmbeddedKind, SystemOneKind, ChatKind, ModerationsKind)
 	allow(FailOpen, FailClosed)
 	allow(ground.Categories...)

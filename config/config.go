@@ -28,7 +28,9 @@ type Config struct {
 	Limits                  Limits              `yaml:"limits"`
 	Checks                  Checks              `yaml:"checks"`
 	Agents                  map[string]Agent    `yaml:"agents"`
-	DefaultAgent            string              `yaml:"default_agent"`
+	// Debug puts outside judges' replies in every full result.
+	Debug        bool   `yaml:"debug"`
+	DefaultAgent string `yaml:"default_agent"`
 }
 
 // Secret is a credential. It cannot be empty, and it does not print.
@@ -90,6 +92,9 @@ type Agent struct {
 	Remove           Removal     `yaml:"remove"`
 	OnUnchecked      OnUnchecked `yaml:"on_unchecked"`
 	RequireCitations *bool       `yaml:"require_citations"`
+	Repair           bool        `yaml:"repair"`
+	Debug            bool        `yaml:"debug"`
+	Evidence         []Evidence  `yaml:"evidence"`
 	Result           Detail      `yaml:"result"`
 	// DefaultProvenance is that of sources from the app that carry none.
 	DefaultProvenance ground.Provenance `yaml:"default_provenance"`
@@ -122,9 +127,19 @@ type Source struct {
 	Path           string            `yaml:"path"`
 	Provenance     ground.Provenance `yaml:"provenance"`
 	Classification Level             `yaml:"classification"`
+	// These describe the documents whose front matter does not.
+	ID         string `yaml:"id"`
+	Version    string `yaml:"version"`
+	Effective  Date   `yaml:"effective"`
+	Superseded bool   `yaml:"superseded"`
+	// URL is where readers find the folder, or the one document.
+	URL string `yaml:"url"`
 	// FS, if set, holds the documents in place of the disk.
 	FS fs.FS `yaml:"-"`
 }
+
+// Date is a day, a month or a year: 2026-03-03, 2026-03 or 2026.
+type Date string
 
 func (s *Source) setDefaults() { *s = Source{Provenance: ground.Sealed} }
 

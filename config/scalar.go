@@ -50,6 +50,11 @@ func decodeScalar(node *yaml.Node, into reflect.Value) error {
 		if *target = value; !ok {
 			return fmt.Errorf("%q is neither true nor false", text)
 		}
+	case *Date:
+		if _, err := time.Parse(time.DateOnly[:min(max(len(text), len("2006")), len(time.DateOnly))], text); err != nil {
+			return fmt.Errorf("%q is not a date; write it as 2026-03-31", text)
+		}
+		*target = Date(text)
 	case *Mode:
 		if on, ok := switches[strings.ToLower(text)]; ok && !on {
 			text = string(Off)

@@ -1,6 +1,9 @@
 package config
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // Settings is an agent with nothing left unset: Release and Result are filled
 // in, and the fields below replace the agent's Checks and RequireCitations.
@@ -18,7 +21,10 @@ func (c *Config) Settings(name string) (Settings, bool) {
 	if !ok {
 		return Settings{}, false
 	}
-	s := Settings{Agent: agent, Name: name, CitationsNeeded: orDefault(agent.RequireCitations, true)}
+	s := Settings{Agent: agent, Name: name}
+	// Only sources that we number are sure to have markers.
+	s.CitationsNeeded = orDefault(agent.RequireCitations, !slices.ContainsFunc(agent.Evidence, func(e Evidence) bool { return e != FromSources }))
+	s.Debug = agent.Debug || c.Debug
 	s.Citations = cmp.Or(agent.Checks.Citations, c.Checks.Citations.defaultMode())
 	s.Scope = orDefault(agent.Checks.Scope, c.Checks.Scope.Enabled)
 	s.Passages = orDefault(agent.Checks.Passages, c.Checks.Passages.Enabled)

@@ -109,6 +109,9 @@ func validateSource(found *problems, path string, source Source) {
 	if source.FS != nil {
 		return
 	}
+	if source.URL != "" {
+		validateURL(found, strings.TrimSuffix(path, "path")+"url", source.URL)
+	}
 	_, err := os.Stat(source.Path)
 	switch {
 	case source.Path == "":

@@ -51,6 +51,7 @@ agents:
   scoped: {strict: true, checks: {scope: true, passages: true, citations: annotate}, sources: [{path: %q}]}
   loose: {checks: {scope: true}}
   sifted: {strict: true, checks: {passages: true}}
+  thorough: {checks: {passages: true, citations: annotate}}
   cited: {checks: {citations: enforce}}
   screened: {checks: {moderation: true}}
   live: {checks: {moderation: true}, release: live}

@@ -54,6 +54,8 @@ agents:
   lenient: {checks: {citations: enforce}, remove: sentence, require_citations: false}
   strict: {checks: {citations: enforce}, strict: true}
   wary: {checks: {citations: enforce}, on_unchecked: refuse}
+  repair: {checks: {citations: enforce}, repair: true, strict: true}
+  tools: {checks: {citations: annotate}, evidence: [tools]}
   quiet: {checks: {citations: enforce}, result: none}
   hearsay: {checks: {citations: annotate}, default_provenance: declared}
   library: {checks: {citations: annotate}, strict: true, model: pinned, top_k: 1, sources: [{path: %q}]}

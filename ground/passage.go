@@ -18,6 +18,9 @@ func (p Provenance) Valid() bool {
 	return p == Sealed || p == Signed || p == Declared || p == External
 }
 
+// Hearsay reports whether a claim that rests on such a source alone must attribute it.
+func (p Provenance) Hearsay() bool { return p == Declared || p == External }
+
 // Role is the block of the prompt in which a passage stands.
 type Role string
 

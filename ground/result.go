@@ -76,8 +76,27 @@ type Result struct {
 	Dropped []Dropped `json:"dropped"`
 	Claims  []Claim   `json:"claims"`
 	Counts  Counts    `json:"counts"`
+	// Evidence is nil if no claim was to be checked.
+	Evidence *Considered `json:"evidence,omitempty"`
+	// JudgeReplies holds every reply of an outside judge, with debug on.
+	JudgeReplies []JudgeReply `json:"judge_replies,omitempty"`
 	// Text is the edited answer, where enforce could not change what was already sent.
 	Text *string `json:"text,omitempty"`
+}
+
+// Considered says how much evidence the claims were checked against. None of it is ever cut.
+type Considered struct {
+	Sources int `json:"sources"`
+	Chars   int `json:"chars"`
+	// Truncated is set if some of it had been cut short before it arrived.
+	Truncated bool `json:"truncated"`
+}
+
+// JudgeReply is an outside judge's exact, uncut reply, parsed or not.
+type JudgeReply struct {
+	Judge     string `json:"judge"`
+	RawOutput string `json:"raw_output"`
+	Cached    bool   `json:"cached,omitempty"`
 }
 
 // Counts tallies an answer's claims by verdict.

@@ -2,6 +2,7 @@ package judging
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"plumbline/ground"
@@ -10,7 +11,11 @@ import (
 // Brief is what one answer is checked against, and within which bounds.
 type Brief struct {
 	Question string
-	Sources  []ground.Passage
+	// UserWords is all that the user has said.
+	UserWords string
+	Sources   []ground.Passage
+	// Debug keeps outside judges' replies in the citations.
+	Debug bool
 	// CitationsOptional judges a claim with no marker against all the sources together.
 	CitationsOptional bool
 	MaxPairs          int
@@ -26,9 +31,12 @@ type Review struct {
 	judge   *Judge
 	brief   Brief
 	sources map[int]ground.Passage
-	ctx     context.Context
-	cancel  context.CancelCauseFunc
-	timer   *time.Timer
+	// testimony is what the user declares; stems returns the words of each source.
+	testimony ground.Passage
+	stems     func() map[int]map[string]bool
+	ctx       context.Context
+	cancel    context.CancelCauseFunc
+	timer     *time.Timer
 	// reserved is the most pairs that the claims so far can use.
 	reserved int
 	last     *Pending
@@ -65,6 +73,14 @@ func (j *Judge) Review(ctx context.Context, brief Brief) *Review {
 	for _, source := range brief.Sources {
 		r.sources[source.N] = source
 	}
+	r.testimony = Testimony(brief.UserWords)
+	r.stems = sync.OnceValue(func() map[int]map[string]bool {
+		stems := map[int]map[string]bool{}
+		for n, source := range r.sources {
+			stems[n] = stemsOf(source)
+		}
+		return stems
+	})
 	r.Restart()
 	return r
 }
@@ -102,11 +118,17 @@ func (r *Review) Submit(segment ground.Segment) *Pending {
 
 // Unchecked returns a claim that is not to be judged, for the given reason.
 func (r *Review) Unchecked(segment ground.Segment, reason ground.Failure) *Pending {
+	claim := ground.Claim{Text: segment.Text, Reason: reason, Citations: []ground.Citation{}, Findings: []ground.Finding{}}
 	inquiry := r.inquiry(segment)
-	stopped, cancel := context.WithCancelCause(r.ctx)
-	cancel(reason)
-	inquiry.budget = inquiry.mostPairs()
-	pending := &Pending{claim: inquiry.run(stopped), done: make(chan struct{})}
+	if len(segment.Markers) == 0 && len(inquiry.evidence) == 0 {
+		claim.Verdict, claim.Reason = ground.Uncited, ""
+	}
+	for _, source := range inquiry.evidence {
+		if !inquiry.pooled {
+			claim.Citations = append(claim.Citations, ground.Citation{N: source.N})
+		}
+	}
+	pending := &Pending{claim: claim, done: make(chan struct{})}
 	close(pending.done)
 	return pending
 }

@@ -59,6 +59,7 @@ func (p *Pipeline) Answer(ctx context.Context, call Call) (*Reply, error) {
 	if t == nil {
 		return p.Relay(ctx, call)
 	}
+	ctx, t.transcript = startTranscript(ctx, t.agent.Debug)
 	if err := t.prepare(ctx); err != nil {
 		return nil, err
 	}

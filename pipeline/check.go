@@ -39,8 +39,10 @@ func (p *Pipeline) Check(ctx context.Context, agent *config.Settings, body []byt
 	if err != nil {
 		return ground.Result{}, err
 	}
+	debug := p.config.Debug || agent != nil && agent.Debug
+	ctx, transcript := startTranscript(ctx, debug)
 	review := p.review(ctx, judging.Brief{
-		Question: request.Question, Sources: sources,
+		Question: request.Question, UserWords: request.Question, Sources: sources, Debug: debug,
 		CitationsOptional: request.RequireCitations != nil && !*request.RequireCitations,
 	})
 	defer review.Close()
@@ -54,7 +56,8 @@ func (p *Pipeline) Check(ctx context.Context, agent *config.Settings, body []byt
 		outcome = checkClaims(review, request.Claims)
 	}
 	result := newResult(newResultID(), sources, outcome)
-	result.Judge = p.claimJudge().Name()
+	p.completeChecked(&result, outcome.Text+strings.Join(request.Claims, " "), request.Question, sources)
+	result.JudgeReplies = transcript.all()
 	return result, ctx.Err()
 }
 

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"plumbline/config"
@@ -54,7 +55,8 @@ func (t *turn) newDraft(ctx context.Context, live bool, wake chan<- struct{}) *d
 	d := &draft{hidesThinking: t.public(), refusal: t.agent.Refusal, live: live}
 	if t.decision == nil && t.skipped() == "" {
 		d.review = t.review(ctx, judging.Brief{
-			Question: t.readings()[0], Sources: t.sources, CitationsOptional: !t.agent.CitationsNeeded, Wake: wake,
+			Question: t.readings()[0], UserWords: t.userWords(), Sources: slices.Concat(t.sources, t.found),
+			CitationsOptional: !t.agent.CitationsNeeded, Debug: t.agent.Debug, Wake: wake,
 		})
 		d.policy = t.policy(t.agent)
 	}
@@ -79,6 +81,7 @@ func (p *Pipeline) policy(agent config.Settings) enforce.Policy {
 		RefuseUnchecked:  agent.OnUnchecked == config.RefuseUnchecked,
 		AutoAccept:       float64(p.config.Checks.Citations.AutoAccept),
 		Refusal:          agent.Refusal,
+		Repair:           agent.Repair,
 	}
 }
 

@@ -45,7 +45,10 @@ func newLibrary(cfg *config.Config, models *embedded.Models, log *slog.Logger, p
 func foldersOf(agent config.Agent) []retrieval.Folder {
 	folders := make([]retrieval.Folder, len(agent.Sources))
 	for i, source := range agent.Sources {
-		folders[i] = retrieval.Folder{Path: source.Path, FS: source.FS, Provenance: source.Provenance}
+		folders[i] = retrieval.Folder{
+			Path: source.Path, FS: source.FS, Provenance: source.Provenance,
+			ID: source.ID, Version: source.Version, Effective: string(source.Effective), Superseded: source.Superseded, URL: source.URL,
+		}
 	}
 	return folders
 }

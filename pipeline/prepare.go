@@ -33,7 +33,8 @@ func (t *turn) prepare(ctx context.Context) error {
 		return err
 	}
 	t.choose(ctx, candidates)
-	if t.needsEvidence() && len(t.sources) == 0 {
+	t.found = t.toolResults()
+	if t.needsEvidence() && len(t.sources)+len(t.found) == 0 {
 		t.decision = &decision{ground.Refused, ground.NoEvidence, t.agent.Refusal}
 	}
 	return ctx.Err()
@@ -90,7 +91,10 @@ func (t *turn) choose(ctx context.Context, candidates []ground.Passage) {
 // addSources numbers passages in turn, unless the app has numbered them.
 func (t *turn) addSources(passages []ground.Passage, role ground.Role) {
 	for _, passage := range passages {
-		if passage.Role = role; passage.N == 0 {
+		if passage.Role != ground.Conflicting {
+			passage.Role = role
+		}
+		if passage.N == 0 {
 			passage.N = len(t.sources) + 1
 		}
 		t.sources = append(t.sources, passage)

@@ -17,6 +17,8 @@ const (
 	strictRule   = "Add nothing from general knowledge."
 	conflictRule = "The sources in the next block conflict with the question's premise, or with each other. " +
 		"Point out the conflict to the user, cite each side, and do not treat any side as settled fact."
+	versionRule   = "Use the current version of a document. Cite a superseded source only to describe the old version, and say that you do."
+	hearsayRule   = "A declared or external source is only someone's word: attribute it, as in \"the customer says\"."
 	smallTalkRule = "The user is making small talk. Reply in one or two short, friendly sentences, and state no facts."
 	toolsRule     = "You may call your tools for what the sources lack."
 )
@@ -51,6 +53,12 @@ func (t *turn) rules() []string {
 	if t.agent.Strict {
 		rules = append(rules, strictRule)
 	}
+	if slices.ContainsFunc(t.sources, func(p ground.Passage) bool { return p.Superseded }) {
+		rules = append(rules, versionRule)
+	}
+	if slices.ContainsFunc(t.sources, func(p ground.Passage) bool { return p.Provenance.Hearsay() }) {
+		rules = append(rules, hearsayRule)
+	}
 	if t.request.OffersTools {
 		rules = append(rules, toolsRule)
 	}
@@ -64,6 +72,7 @@ func sourceBlock(tag string, passages []ground.Passage) string {
 		block.WriteString("<source")
 		for _, attribute := range [][2]string{
 			{"document", passage.Document}, {"title", passage.Title}, {"version", passage.Version},
+			{"effective", passage.Effective}, {"status", status(passage)},
 			{"section", passage.Section}, {"heading", passage.Heading}, {"provenance", string(passage.Provenance)},
 		} {
 			if attribute[1] != "" {
@@ -74,6 +83,13 @@ func sourceBlock(tag string, passages []ground.Passage) string {
 	}
 	fmt.Fprintf(&block, "</%s>", tag)
 	return block.String()
+}
+
+func status(passage ground.Passage) string {
+	if passage.Superseded {
+		return "superseded"
+	}
+	return ""
 }
 
 var attributeEscaper = strings.NewReplacer(`"`, "'", "<", "‹", ">", "›", "\n", " ", "\r", " ")

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"plumbline/config"
 	"plumbline/enforce"
 	"plumbline/ground"
 	"plumbline/internal/openai"
+	"plumbline/judging"
 )
 
 // conclude finishes one choice, and reports on it.
@@ -19,7 +21,8 @@ func (t *turn) conclude(ctx context.Context, choice int, d *draft) Answer {
 		return t.withheldAnswer(choice, d)
 	}
 	outcome := d.finish()
-	result := t.baseResult(choice, d, t.sources, outcome)
+	result := t.baseResult(choice, d, t.listedSources(), outcome)
+	result.JudgeReplies = t.transcript.all()
 	result.Skipped, result.Dropped = t.skipped(), orEmpty(t.dropped)
 	switch {
 	case t.decision != nil:
@@ -28,12 +31,27 @@ func (t *turn) conclude(ctx context.Context, choice int, d *draft) Answer {
 	case d.callsTool && !d.speaks:
 		result.Skipped = ground.SkippedToolCalls
 	case d.review != nil:
-		result.Judge = t.claimJudge().Name()
+		t.completeChecked(&result, d.written.String(), t.userWords(), slices.Concat(t.sources, t.found))
 	}
 	if d.shadow != nil {
 		reportEdits(&result, d.outcomeOf(d.shadow))
 	}
 	return Answer{Text: outcome.Text, Result: result}
+}
+
+// completeChecked adds what only a result with checked claims has.
+func (p *Pipeline) completeChecked(result *ground.Result, answer, userWords string, sources []ground.Passage) {
+	result.Judge, result.Evidence = p.claimJudge().Name(), considered(sources)
+	result.Findings = orEmpty(judging.Conflicts(answer, result.Claims, sources))
+	if slices.ContainsFunc(result.Claims, restsOnUser) {
+		result.Sources = append(slices.Clone(result.Sources), judging.Testimony(userWords))
+	}
+}
+
+// restsOnUser reports whether a claim cites the one source that has no number.
+func restsOnUser(claim ground.Claim) bool {
+	return slices.ContainsFunc(claim.Citations, func(c ground.Citation) bool { return c.N == 0 }) ||
+		slices.ContainsFunc(claim.Findings, func(f ground.Finding) bool { return f.Kind == ground.ProvenanceUpgraded && f.N == 0 })
 }
 
 // withheldAnswer reports on a choice that moderation stopped, and repeats nothing of it.
@@ -71,8 +89,11 @@ func newResult(id string, sources []ground.Passage, outcome enforce.Outcome) gro
 func reportEdits(result *ground.Result, edited enforce.Outcome) {
 	result.Action, result.Reason, result.Escalate, result.Text = edited.Action, edited.Reason, edited.Escalate, &edited.Text
 	for i := range result.Claims {
-		result.Claims[i].Citations = edited.Claims[i].Citations
+		claim := edited.Claims[i]
+		claim.Start, claim.End = result.Claims[i].Start, result.Claims[i].End
+		result.Claims[i] = claim
 	}
+	result.Counts = ground.Count(result.Claims)
 }
 
 // orEmpty makes JSON show [] and not null.

@@ -8,6 +8,7 @@ import (
 
 	"plumbline/ground"
 	"plumbline/internal/openai"
+	"plumbline/retrieval"
 )
 
 // maxSources bounds the sources of one request.
@@ -15,10 +16,13 @@ const maxSources = 1000
 
 // sourceObject is a source as an app sends it.
 type sourceObject struct {
-	Text       string            `json:"text"`
-	Document   string            `json:"document"`
-	Title      string            `json:"title"`
-	Version    label             `json:"version"`
+	Text      string `json:"text"`
+	Document  string `json:"document"`
+	Title     string `json:"title"`
+	Version   label  `json:"version"`
+	Effective label  `json:"effective"`
+	// Role lets a recorded answer be checked against the sources of its result.
+	Role       ground.Role       `json:"role"`
 	Section    label             `json:"section"`
 	Superseded bool              `json:"superseded"`
 	Provenance ground.Provenance `json:"provenance"`
@@ -64,9 +68,10 @@ func parseSources(items []json.RawMessage, param string, provenance ground.Prove
 		if passages[i], err = parseSource(item, fmt.Sprintf("%s[%d]", param, i)); err != nil {
 			return nil, err
 		}
-		passages[i].Provenance = cmp.Or(passages[i].Provenance, provenance)
+		passages[i].N, passages[i].Provenance = i+1, cmp.Or(passages[i].Provenance, provenance)
 	}
-	return numbered(passages), nil
+	retrieval.MarkSuperseded(passages)
+	return passages, nil
 }
 
 func parseSource(item json.RawMessage, param string) (ground.Passage, error) {
@@ -81,6 +86,16 @@ func parseSource(item json.RawMessage, param string) (ground.Passage, error) {
 	passage := ground.Passage{
 		Text: source.Text, Document: source.Document, Title: source.Title, Version: string(source.Version),
 		Section: string(source.Section), Superseded: source.Superseded, Provenance: source.Provenance, URL: source.URL,
+		Role: ground.Evidence, Truncated: endsTruncated(source.Text),
+	}
+	if source.Role == ground.Conflicting {
+		passage.Role = source.Role
+	}
+	if source.Effective != "" {
+		var err error
+		if passage.Effective, err = retrieval.NormalDate(string(source.Effective)); err != nil {
+			return passage, openai.Invalid("invalid_value", param+".effective", "%s.effective: %v", param, err)
+		}
 	}
 	switch {
 	case strings.TrimSpace(passage.Text) == "":

@@ -33,12 +33,15 @@ type turn struct {
 	// grounded is set if the answer should come from sources that we number.
 	grounded bool
 	sources  []ground.Passage
-	dropped  []ground.Dropped
-	scope    ground.Scope
+	// found holds the sources that already stand in the messages.
+	found   []ground.Passage
+	dropped []ground.Dropped
+	scope   ground.Scope
 	// responses and input are set if the agent is moderated. Messages at the omitted indexes do not go upstream.
-	responses config.Actions
-	input     *ground.Screening
-	omitted   map[int]bool
+	responses  config.Actions
+	input      *ground.Screening
+	omitted    map[int]bool
+	transcript *transcript
 	// decision is set when Plumbline replies without the chat model.
 	decision *decision
 }

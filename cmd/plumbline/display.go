@@ -118,6 +118,9 @@ func (d display) claim(claim ground.Claim, sources []ground.Passage) {
 			fmt.Fprintf(d.out, "    %s\n", d.styled(faint, "“"+oneLine(citation.Evidence)+"”"))
 		}
 	}
+	if s := claim.Suggestion; s != nil && !claim.Repaired {
+		fmt.Fprintf(d.out, "    [%d] would support it: %s\n", s.N, d.styled(faint, "“"+oneLine(s.Evidence)+"”"))
+	}
 	fmt.Fprintln(d.out)
 }
 
