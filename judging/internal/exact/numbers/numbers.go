@@ -1,4 +1,7 @@
 // Package numbers compares the figures in a claim with those in its sources.
+//
+// A finding removes a citation with no judge asked, so whatever may be honestly
+// derived, or cannot be tied to one thing in the source, gives none.
 package numbers
 
 import (
@@ -6,18 +9,116 @@ import (
 
 	"plumbline/ground"
 	"plumbline/judging/internal/figures"
+	"plumbline/judging/internal/words"
 )
 
-// Check returns a finding for each figure of claim that the cited passages give differently.
-func Check(_, claim string, cited []ground.Passage) (findings []ground.Finding) {
-	for _, f := range figures.Find(claim) {
-		var all []figures.Figure
-		for _, p := range cited {
-			all = append(all, figures.Find(p.Text)...)
+// maxFigures is how many figures of one claim are checked; the judge reads the rest.
+const maxFigures = 64
+
+// Check returns a finding for each figure of claim that the cited passages,
+// taken together, do not give or give for something else. The claim is plain
+// prose without markers, and question holds the user's words. Concurrent use is safe.
+func Check(question, claim string, cited []ground.Passage) []ground.Finding {
+	found := figures.Find(claim)
+	if len(found) == 0 || len(cited) == 0 {
+		return nil
+	}
+	c := compare(question, readSentence(claim, found[:min(len(found), maxFigures)]), cited)
+	var findings []ground.Finding
+	for i := range c.claim.mentions {
+		f := &c.claim.mentions[i]
+		rival, wrong := c.examine(f)
+		if !wrong || !c.legible(f, rival) {
+			continue
 		}
-		if i := slices.IndexFunc(all, f.Comparable); i >= 0 && !slices.ContainsFunc(all, f.Equal) {
-			findings = append(findings, ground.Finding{Kind: ground.NumberMismatch, Claim: f.Text, Source: all[i].Text})
+		finding := ground.Finding{Kind: ground.NumberMismatch, Claim: f.Text}
+		if rival != nil {
+			finding.Source, finding.Evidence, finding.N = rival.Text, rival.in.text, rival.from.n
+		}
+		if !slices.Contains(findings, finding) {
+			findings = append(findings, finding)
 		}
 	}
 	return findings
+}
+
+// examine reports whether f is wrong, and what the source gives in its place, if anything.
+func (c *comparison) examine(f *mention) (rival *candidate, wrong bool) {
+	field := c.candidates(f)
+	if copied := field.copied; copied != nil && copied.frame.length > field.equalFrame {
+		return copied, !f.Approximate || !f.Rounds(copied.Figure)
+	}
+	if len(field.equal) > 0 {
+		rival = c.owner(f, field)
+		return rival, rival != nil && !c.excused(f, rival, field)
+	}
+	if len(field.rivals) > 0 {
+		rival = c.likeliest(f, field.rivals)
+	}
+	return rival, c.missing(f, rival, field) && !c.excused(f, rival, field)
+}
+
+// missing reports whether a figure that no source gives is one that they had to give.
+func (c *comparison) missing(f *mention, rival *candidate, field *field) bool {
+	if rival != nil && sameValue(f, rival.mention) && f.Kind == rival.Kind && f.Kind < figures.Date {
+		return true // only the unit differs
+	}
+	if field.reworded || c.loose(f) && (rival == nil || f.Unit == "") {
+		return false
+	}
+	share := 0.0
+	if rival != nil {
+		share = c.share(rival.words, c.about(f))
+	}
+	switch f.Kind {
+	case figures.Number:
+		return c.miscounted(f, rival, share)
+	case figures.Date:
+		return rival != nil && (share >= most || !field.coarser && (share >= some || len(field.rivals) == 1 && share > 0))
+	case figures.Time:
+		return rival != nil && inDigits(f)
+	case figures.Duration, figures.Measure:
+		return rival != nil && (share > 0 || len(field.rivals) <= 2) && (inDigits(f) || f.Value > 1 || share >= some) || inDigits(f) && c.count() <= brief
+	case figures.Money, figures.Percent:
+	}
+	return true
+}
+
+// Shares of a claim's words that a sentence may hold.
+const some, most = 0.4, 0.6
+
+// brief is the most sentences that a source can have for its silence on a period or measure to count.
+const brief = 12
+
+// miscounted reports whether a bare number clashes with the source's count of
+// the same thing. Any other may be the writer's own count of listed items.
+func (c *comparison) miscounted(f *mention, rival *candidate, share float64) bool {
+	const listed = 12
+	switch {
+	case rival == nil:
+		return false
+	case f.Value == 1 && !inDigits(f), f.Ordinal, rival.Value == 1 && !inDigits(rival.mention):
+		return f.Noun != "" && rival.Noun != "" && share >= most
+	case f.Noun != "" && rival.Noun != "":
+		return share >= some || f.Value > listed
+	}
+	return share >= most || share >= some && inDigits(f) && rival.field()
+}
+
+// legible reports whether the clash can be trusted. Outside English, units,
+// scales and denials cannot be read, so it must be a plain clash of digits.
+func (c *comparison) legible(f *mention, rival *candidate) bool {
+	if !words.Foreign(c.claim.text) && !slices.ContainsFunc(c.cited, func(s cited) bool { return s.foreign() }) {
+		return true
+	}
+	if rival == nil || !inDigits(f) || !inDigits(rival.mention) || f.Kind >= figures.Date || f.Kind != rival.Kind || f.Unit != rival.Unit ||
+		f.Kind == figures.Number && (f.Noun == "" || f.Noun != rival.Noun) || c.states(rival.mention) {
+		return false
+	}
+	for _, s := range c.cited {
+		if slices.ContainsFunc(s.mentions, func(m *mention) bool { return digits(m.Text) == digits(f.Text) }) {
+			return false
+		}
+	}
+	return !c.loose(f) && !c.computed(f, c.operands(f, nil), true)
 }

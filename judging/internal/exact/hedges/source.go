@@ -1,0 +1,112 @@
+package hedges
+
+import (
+	"slices"
+	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"plumbline/judging/internal/figures"
+	"plumbline/judging/internal/words"
+)
+
+// sentence is a claim, or a sentence of a source.
+type sentence struct {
+	text  string
+	words []words.Word
+	// stems are those of the content words, sorted and distinct.
+	stems   []string
+	figures func() []figures.Figure
+	hedges  []hedge
+}
+
+func readSentence(text string) *sentence {
+	s := &sentence{text: text, words: words.Split(text), figures: sync.OnceValue(func() []figures.Figure { return figures.Find(text) })}
+	s.stems = make([]string, 0, len(s.words))
+	for _, w := range s.words {
+		if !w.Stop() {
+			s.stems = append(s.stems, w.Stem)
+		}
+	}
+	slices.Sort(s.stems)
+	s.stems = slices.Compact(s.stems)
+	return s
+}
+
+func (s *sentence) holds(stem string) bool { return slices.Contains(s.stems, stem) }
+
+// has reports whether one of the set stands in a range of words, which may overrun the sentence.
+func (s *sentence) has(set map[string]bool, from, to int) bool {
+	return slices.ContainsFunc(s.words[max(0, from):min(to, len(s.words))], func(w words.Word) bool { return set[w.Text] })
+}
+
+// wordAt returns the first word that ends after an offset.
+func (s *sentence) wordAt(offset int) int {
+	at, _ := slices.BinarySearchFunc(s.words, offset+1, func(w words.Word, end int) int { return w.End - end })
+	return at
+}
+
+func (s *sentence) negated(at int) bool {
+	const reach = 3
+	return slices.ContainsFunc(s.words[max(0, at-reach):at], words.Word.Negation)
+}
+
+// neighbour returns the stem of the nearest content word on one side, or "".
+func (s *sentence) neighbour(at, step int) string {
+	for at += step; at >= 0 && at < len(s.words); at += step {
+		if w := s.words[at]; !w.Stop() && !auxiliaries[w.Text] {
+			return w.Stem
+		}
+	}
+	return ""
+}
+
+// source is a passage, read once for all the claims that cite it.
+type source struct {
+	hedged []*sentence
+	// all is needed only once a hedge seems dropped.
+	all func() []*sentence
+}
+
+// Parsed passages are kept in two caches, so that a few large ones bound the memory.
+const largeBytes, smallKept, largeKept = 8 << 10, 256, 8
+
+var (
+	small, _ = lru.New[string, func() *source](smallKept)
+	large, _ = lru.New[string, func() *source](largeKept)
+)
+
+func sourceOf(text string) *source {
+	cache := small
+	if len(text) > largeBytes {
+		cache = large
+	}
+	read, ok := cache.Get(text)
+	if !ok {
+		read = sync.OnceValue(func() *source { return readSource(text) })
+		if earlier, raced, _ := cache.PeekOrAdd(text, read); raced {
+			read = earlier
+		}
+	}
+	return read()
+}
+
+func readSource(text string) *source {
+	s := &source{}
+	if mayHedge(text) {
+		s.hedged = slices.DeleteFunc(readSentences(text, mayHedge), func(s *sentence) bool { return len(s.hedges) == 0 })
+	}
+	s.all = sync.OnceValue(func() []*sentence { return readSentences(text, func(string) bool { return true }) })
+	return s
+}
+
+func readSentences(text string, wanted func(string) bool) (all []*sentence) {
+	for _, each := range words.Sentences(text) {
+		if plain := each.String(); wanted(plain) {
+			s := readSentence(plain)
+			s.findHedges()
+			all = append(all, s)
+		}
+	}
+	return all
+}

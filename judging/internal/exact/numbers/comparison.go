@@ -1,0 +1,247 @@
+package numbers
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"plumbline/ground"
+	"plumbline/judging/internal/figures"
+)
+
+// wordSet is a set of the claim's content words, a bit for each of the first 64.
+type wordSet uint64
+
+func (w wordSet) size() int { return bits.OnesCount64(uint64(w)) }
+
+// cited is a source, with the claim's words that each of its units holds.
+type cited struct {
+	*source
+	n       int
+	held    []wordSet
+	heading wordSet
+}
+
+// comparison is one claim against its sources.
+type comparison struct {
+	question string
+	claim    *sentence
+	cited    []cited
+	stems    []string
+	// spread is the number of units in which each stem stands.
+	spread []int
+}
+
+func compare(question string, claim *sentence, passages []ground.Passage) *comparison {
+	c := &comparison{question: question, claim: claim, cited: make([]cited, len(passages)), stems: make([]string, 0, len(claim.tokens))}
+	for _, t := range claim.tokens {
+		if t.content && len(c.stems) < 64 && !slices.Contains(c.stems, t.stem) {
+			c.stems = append(c.stems, t.stem)
+		}
+	}
+	c.spread = make([]int, len(c.stems))
+	for i := range passages {
+		s := cited{source: sourceOf(&passages[i]), n: passages[i].N}
+		s.held = make([]wordSet, s.count)
+		for bit, stem := range c.stems {
+			units := s.units[stem]
+			c.spread[bit] += len(units)
+			for _, unit := range units {
+				s.held[unit] |= 1 << bit
+			}
+			if s.labels[stem] {
+				s.heading |= 1 << bit
+			}
+		}
+		c.cited[i] = s
+	}
+	return c
+}
+
+func (c *comparison) count() (units int) {
+	for _, s := range c.cited {
+		units += s.count
+	}
+	return units
+}
+
+func (c *comparison) wordsIn(tokens []token) (set wordSet) {
+	for i := range tokens {
+		if bit := slices.Index(c.stems, tokens[i].stem); bit >= 0 {
+			set |= 1 << bit
+		}
+	}
+	return set
+}
+
+// about returns the claim's words that say what f is a figure of.
+func (c *comparison) about(f *mention) wordSet {
+	from, to := f.zone()
+	set := c.wordsIn(c.claim.tokens[from:to])
+	for _, other := range c.claim.mentions {
+		if other.at == f.at || other.Kind == f.Kind && f.Kind != figures.Number {
+			set &^= c.wordsIn(c.claim.tokens[other.at : other.at+1])
+		}
+	}
+	return set
+}
+
+// weight is greater for words that fewer units hold.
+func (c *comparison) weight(set wordSet) (sum float64) {
+	for ; set != 0; set &= set - 1 {
+		sum += 1 / math.Sqrt(float64(max(1, c.spread[bits.TrailingZeros64(uint64(set))])))
+	}
+	return sum
+}
+
+func (*comparison) share(held, of wordSet) float64 {
+	return float64((held & of).size()) / float64(max(1, of.size()))
+}
+
+// states reports whether the claim gives the figure too.
+func (c *comparison) states(m *mention) bool {
+	return slices.ContainsFunc(c.claim.mentions, func(f mention) bool { return f.Kind == m.Kind && f.Equal(m.Figure) })
+}
+
+// loose reports whether f's number stands in a source as something other than a figure.
+func (c *comparison) loose(f *mention) bool {
+	return slices.ContainsFunc(c.cited, func(s cited) bool { return s.loose[c.claim.tokens[f.at].stem] })
+}
+
+// candidate is a source's figure that a claim's figure may stand for.
+type candidate struct {
+	*mention
+	from  *cited
+	words wordSet
+	score float64
+	frame frame
+}
+
+// field is what the sources offer for one figure.
+type field struct {
+	// equal and rivals hold the figures that agree and disagree, best placed first.
+	equal, rivals []candidate
+	// copied is the disagreeing figure whose words the claim repeats furthest.
+	copied *candidate
+	// equalFrame is the furthest that it repeats those of one that agrees.
+	equalFrame int
+	// coarser is set if a date agrees but gives fewer parts.
+	coarser bool
+	// reworded is set if the value is there in a form that may mean the same: "aged 30" for "30 years".
+	reworded bool
+	rounded  bool
+}
+
+// shortlist is how many figures of each sort are looked at closely.
+const shortlist = 24
+
+func (c *comparison) candidates(f *mention) *field {
+	all, about := &field{equalFrame: -1}, c.about(f)
+	for i := range c.cited {
+		s := &c.cited[i]
+		for _, m := range s.mentions {
+			each := candidate{mention: m, from: s, words: s.held[m.in.unit] | s.heading}
+			each.score = c.weight(each.words & about)
+			all.consider(f, each)
+		}
+	}
+	return all
+}
+
+func (all *field) consider(f *mention, each candidate) {
+	if f.Equal(each.Figure) {
+		all.equalFrame = max(all.equalFrame, frameOf(f, each.mention).length)
+		if f.Kind == figures.Date && each.Kind == figures.Date && precision(each.mention) < precision(f) {
+			all.coarser = true
+		} else {
+			all.equal = ranked(all.equal, each)
+		}
+		return
+	}
+	if each.score > 0 {
+		if each.frame = frameOf(f, each.mention); each.frame.closed && (all.copied == nil || each.frame.length > all.copied.frame.length) {
+			copied := each
+			all.copied = &copied
+		}
+	}
+	bare := f.Kind != each.Kind && (f.Kind == figures.Number || each.Kind == figures.Number)
+	if bare && sameValue(f, each.mention) {
+		all.reworded = true
+	}
+	if f.Comparable(each.Figure) || bare && each.Kind == figures.Number && each.field() && each.Noun == "" && f.Kind < figures.Date && each.score > 0 {
+		all.rounded = all.rounded || rounds(f, each.mention)
+		all.rivals = ranked(all.rivals, each)
+	}
+}
+
+func ranked(list []candidate, each candidate) []candidate {
+	at := len(list)
+	for at > 0 && list[at-1].score < each.score {
+		at--
+	}
+	if at == shortlist {
+		return list
+	}
+	return slices.Insert(list[:min(len(list), shortlist-1)], at, each)
+}
+
+// likeliest returns the rival that the claim's words point to.
+func (c *comparison) likeliest(f *mention, rivals []candidate) *candidate {
+	about, best, top := c.about(f), 0, math.Inf(-1)
+	for i, r := range rivals {
+		score := r.score + c.weight(c.own(r.mention)&about) + float64(r.frame.length)/10
+		if sameValue(f, r.mention) {
+			score++
+		}
+		if r.Bound == f.Bound && r.Unit == f.Unit {
+			score += 0.05
+		}
+		if c.states(r.mention) {
+			score /= 2
+		}
+		if score > top {
+			best, top = i, score
+		}
+	}
+	return &rivals[best]
+}
+
+// own returns the claim's words that the source says of m and not of its neighbours.
+func (c *comparison) own(m *mention) wordSet {
+	from, to := m.zone()
+	if m.field() {
+		from, to = m.clause()
+	}
+	return c.wordsIn(m.in.tokens[from:to])
+}
+
+// precision counts the parts of a date, the day above the month above the year.
+func precision(date *mention) int {
+	switch n := int(date.Value); {
+	case n%100 > 0:
+		return 2
+	case n%10000 > 0:
+		return 1
+	}
+	return 0
+}
+
+func sameValue(a, b *mention) bool {
+	if a.Kind >= figures.Date || b.Kind >= figures.Date {
+		return a.in.tokens[a.at].stem == b.in.tokens[b.at].stem
+	}
+	return a.Value == b.Value
+}
+
+func inDigits(m *mention) bool { return strings.ContainsAny(m.Text, "0123456789") }
+
+// digits returns what no way of writing a number changes: its digits, less outer zeros.
+func digits(text string) string {
+	return strings.Trim(strings.Map(func(r rune) rune {
+		if r < '0' || r > '9' {
+			return -1
+		}
+		return r
+	}, text), "0")
+}
