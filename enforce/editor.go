@@ -71,11 +71,14 @@ func (e *Editor) Add(segment ground.Segment, claim ground.Claim) string {
 		p = e.edit(segment, claim)
 	}
 	e.tally.begun = e.tally.begun || !p.blank()
-	e.tally.admits = e.tally.admits || segment.Kind == ground.Admission
-	if e.policy.RemoveSentence {
+	e.tally.admits = e.tally.admits || segment.Kind == ground.Admission || segment.Admits
+	switch {
+	case e.policy.RemoveSentence:
 		e.write(e.outline.add(p))
-	} else {
-		e.write([]part{p})
+	case e.policy.Enforce && p.leadsInWithSection(), len(e.outline.waiting) > 0 && p.blank():
+		e.outline.waiting = append(e.outline.waiting, p) // the section may yet prove wrong
+	default:
+		e.write(append(e.outline.flush(), p))
 		e.page.closeGap()
 	}
 	if len(e.outline.waiting) > 0 || e.mayRefuse() {
@@ -98,7 +101,9 @@ func (e *Editor) edit(segment ground.Segment, claim ground.Claim) part {
 			claim.Citations[i].Removed = true
 		}
 	} else {
-		e.policy.revise(&p)
+		leadInChanged := e.policy.reviseLeadIns(e.outline.waiting, p)
+		e.policy.revise(&p, leadInChanged)
+		e.tally.edited = e.tally.edited || leadInChanged
 	}
 	e.tally.standing = e.tally.standing || claim.Verdict != ground.Uncited && !e.policy.failed(claim)
 	e.tally.edited = e.tally.edited || p.removed || claim.Repaired || p.Raw != segment.Raw

@@ -77,6 +77,7 @@ func expectEdits(t *testing.T, policy enforce.Policy, cases map[string]string) {
 func TestRemovingCitations(t *testing.T) {
 	expectEdits(t, citations, map[string]string{
 		"It is red [2].":                             "It is red.",
+		`It is red \[2\]\[1\], and big \[2\].`:       `It is red \[1\], and big.`,
 		"It is red [1-3].":                           "It is red [1][3].",
 		"It is red [2][1], big [1], [2] and old.":    "It is red [1], big [1] and old.",
 		"It is red [2], [1].":                        "It is red [1].",
@@ -134,6 +135,9 @@ func TestOutcomes(t *testing.T) {
 		{strict, "C is [5].", ground.Answered, "", false},
 		{strict, "Hello!", ground.Answered, "", false},
 		{strict, "The sources do not cover this.", ground.Answered, "", true},
+		{strict, "I can't find that. I'd suggest asking our billing team.", ground.Answered, "", true},
+		{strict, "The sources do not mention dogs, but cats are free [1].", ground.Answered, "", true},
+		{sentences, "The sources conflict on this point. A is [1].", ground.Answered, "", false},
 		{sentences, "B is [2].", ground.Refused, ground.NothingSupported, true},
 		{sentences, "The sources do not cover this. B is [2].", ground.Edited, "", true},
 		{careful, "A is [1]. C is [5].", ground.Refused, ground.CheckUnavailable, false},

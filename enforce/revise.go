@@ -3,14 +3,13 @@ package enforce
 import "plumbline/ground"
 
 // revise edits the citations of a sentence that stays, and notes each edit in its claim.
-func (p Policy) revise(s *part) {
+func (p Policy) revise(s *part, sectionsWent bool) {
 	claim, repairs := s.claim, p.repairs(*s.claim)
 	goes := p.fateOfMarks(*s)
 	s.Raw, s.Body = s.Without(func(n int) bool { return goes[n] })
-	sectionsWent := false
 	if references := wrongSections(*claim); len(references) > 0 && p.failed(*claim) {
 		revised := withoutSections(s.sentence(), references)
-		sectionsWent = revised != s.sentence() && !anySection.MatchString(revised)
+		sectionsWent = (sectionsWent || revised != s.sentence()) && !anySection.MatchString(revised)
 		*s = s.withSentence(revised)
 	}
 	for i, citation := range claim.Citations {
@@ -22,6 +21,25 @@ func (p Policy) revise(s *part) {
 		*s = s.withSentence(withMark(s.sentence(), s.Block, claim.Suggestion.N))
 		repair(claim)
 	}
+}
+
+// reviseLeadIns takes a failed quotation's wrong sections out of the lead-ins above
+// it, and reports whether any went. A list's lead-in also serves its other items, and stays.
+func (p Policy) reviseLeadIns(above []part, s part) (changed bool) {
+	if !p.failed(*s.claim) || s.Block != ground.InQuote && s.Block != ground.InParagraph {
+		return false
+	}
+	for i, leadIn := range above {
+		if leadIn.leadsInWithSection() {
+			above[i] = leadIn.withSentence(withoutSections(leadIn.sentence(), wrongSections(*s.claim)))
+			changed = changed || above[i].Raw != leadIn.Raw
+		}
+	}
+	return changed
+}
+
+func (p part) leadsInWithSection() bool {
+	return p.Kind == ground.Framing && p.LeadIn && anySection.MatchString(p.sentence())
 }
 
 // fateOfMarks says, for each source that the sentence's marks cite, whether it goes.

@@ -44,7 +44,9 @@ func failSection(policy enforce.Policy, sentence string, references ...string) e
 		claim.Findings = append(claim.Findings, ground.Finding{Kind: ground.WrongSection, Claim: reference})
 	}
 	editor := enforce.NewEditor(policy)
-	editor.Add(claims.Split(sentence)[0], claim)
+	for _, segment := range claims.Split(sentence) {
+		editor.Add(segment, claim)
+	}
 	return editor.Close()
 }
 
@@ -74,12 +76,16 @@ func TestRemovingSections(t *testing.T) {
 		"The cap is set out in §12.3.":                                "The cap is set out in one provision.",
 		"Refunds fall under §12.3.":                                   "Refunds fall under one provision.",
 		"Refunds are covered under §12.3.":                            "Refunds are covered under one provision.",
+		"Section 12.3 provides:\n\n> It is $5.\n":                     "One provision provides:\n\n> It is $5.\n",
 		"- Per §12.3, iOS is free.\n":                                 "- iOS is free.\n",
 	} {
 		got := failSection(citations, sentence, "§12.3", "Section 12.3")
 		if got.Text != want || got.Action != ground.Edited || !got.Claims[0].Citations[0].Removed {
 			t.Errorf("%q: got %q (%s, %+v), want %q", sentence, got.Text, got.Action, got.Claims[0].Citations, want)
 		}
+	}
+	if got := failSection(citations, "Per §9.4 and §12.3, it is $5.", "§12.3"); got.Text != "Per §9.4, it is $5." || got.Claims[0].Citations[0].Removed {
+		t.Errorf("got %+v", got)
 	}
 	if got := failSection(repairing, "Per §12.3, the cap is $5.", "§12.3"); got.Text != "The cap is $5 [3]." {
 		t.Errorf("got %q", got.Text)

@@ -31,6 +31,8 @@ var (
 	// governed is a reference that its verb needs: "Refunds fall under §4."
 	governed = regexp.MustCompile(`\b((?:falls?|fell|comes?|is|are|covered|governed|listed|defined|described|found|addressed|set out) under) ` + hole)
 	paired   = regexp.MustCompile(hole + `(?:(?:,| and| or|, and) ` + hole + `)+`)
+	// beside is a reference listed with one that stays.
+	beside = regexp.MustCompile(`(` + anySection.String() + `)(?:,? (?:and|or) |[,;] )` + hole + `|` + hole + `(?:,? (?:and|or) |[,;] )(` + anySection.String() + `)`)
 	// leading frames open a clause; the second group starts at the word that then does.
 	leading = []*regexp.Regexp{
 		regexp.MustCompile(opening + `(?i:` + attribution + `|in) ` + reference + `(?:[,:][*_]* | (the |an? |you |we ))`),
@@ -73,6 +75,7 @@ func withoutSections(sentence string, references []string) string {
 	}
 	text = decorated.ReplaceAllString(bracketed.ReplaceAllString(text, "("+hole+")$1"), hole)
 	text = paired.ReplaceAllString(text, hole)
+	text = beside.ReplaceAllString(text, "$1$2")
 	text = governed.ReplaceAllString(text, "$1 "+unnamed)
 	for _, frame := range leading {
 		text = dropLeading(text, frame)

@@ -53,7 +53,7 @@ type Segment struct {
 	// Text is the sentence without its markers.
 	Text string
 	// Statement is what a judge reads: Text as plain prose, with the lead-in of
-	// its list or the headers of its table.
+	// its list or quotation, or the headers of its table. Its quotation marks are paired.
 	Statement string
 	Markers   []Marker
 	// EndsThinking marks a closing think tag that had no opening one: every
@@ -64,6 +64,8 @@ type Segment struct {
 	Depth int
 	// LeadIn marks a sentence that introduces what follows it.
 	LeadIn bool
+	// Admits marks a Factual sentence that also says that the sources are silent.
+	Admits bool
 }
 
 // Marker is one citation mark, such as "[1, 2]" or "(Source 2)".
@@ -139,7 +141,7 @@ var wrappers = [][2]string{{"**", "**"}, {"__", "__"}, {"*", "*"}, {"_", "_"}, {
 func (r *rewrite) cut(mark Span) {
 	r.copyTo(mark.Start)
 	r.from = mark.End
-	if rest := strings.TrimLeft(r.raw[r.from:], ",; "); strings.HasPrefix(rest, "[") && startsWithDigit(rest[1:]) {
+	if rest := strings.TrimLeft(r.raw[r.from:], ",; "); startsWithMark(rest) {
 		r.from = len(r.raw) - len(rest) // the next mark takes this one's place
 		return
 	}
@@ -178,7 +180,10 @@ func (r *rewrite) closeGap() {
 	}
 }
 
-func startsWithDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
+func startsWithMark(text string) bool {
+	number, ok := strings.CutPrefix(strings.TrimPrefix(text, `\`), "[")
+	return ok && number != "" && '0' <= number[0] && number[0] <= '9'
+}
 
 // unframe removes an attribution, and hands its capital to the next word.
 func (r *rewrite) unframe(frame Span) {

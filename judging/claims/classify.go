@@ -1,7 +1,6 @@
 package claims
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -58,21 +57,13 @@ func hasAmount(text string) bool {
 	return strings.ContainsAny(text, "$€£¥%") && hasDetail(text)
 }
 
-// extendsTopic reports the "cats" and "or birds" of "dogs, cats, or birds".
-func (c clause) extendsTopic(last bool) bool {
-	if c.hasVerb() || hasDetail(strings.Join(c.words, " ")) || subjects[c.words[0]] {
-		return c.words[0] == "nor"
+// text returns the clause's words without a preamble such as "please note that".
+func (c clause) text() string {
+	words := strings.Join(c.words, " ")
+	for _, preamble := range preambles {
+		words = strings.TrimPrefix(words, preamble)
 	}
-	short := len(c.words) <= 3
-	switch c.joint {
-	case "(":
-		return true
-	case "and ":
-		return short || questionWords[c.words[0]]
-	case ",":
-		return short && !last || slices.Contains([]string{"or", "nor", "such", "including"}, c.words[0])
-	}
-	return false
+	return words
 }
 
 func normalise(text string) string {
@@ -100,42 +91,34 @@ func classify(text string) (kind ground.SegmentKind, announces bool) {
 	if !anyWord(text, cues) {
 		return ground.Factual, false
 	}
-	kind, hasTopic := ground.Framing, false
-	clauses := clausesOf(text)
+	return classifyClauses(clausesOf(unjoin(text)))
+}
+
+func classifyClauses(clauses []clause) (kind ground.SegmentKind, announces bool) {
+	hasTopic, describes := false, false
 	for i, c := range clauses {
-		words := strings.Join(c.words, " ")
-		for _, preamble := range preambles {
-			words = strings.TrimPrefix(words, preamble)
-		}
-		switch {
+		switch words := c.text(); {
 		case fillerWords[words]:
 			continue
-		case isAdmission(words):
+		case isAdmission(words), (describes || kind == ground.Admission) && !hasDetail(words) && admitsMore.MatchString(words):
 			kind = ground.Admission
 		case !hasDetail(words) && isBare(announcement, words):
 			announces = true
-		case !hasDetail(words) && (isBare(courtesy, words) || isBare(handOff, words)):
+		case !hasDetail(words) && (isBare(courtesy, words) || isBare(handOff, words)), isDisagreement(words):
+		case !hasDetail(words) && isBare(coverage, words) && !aboutThings.MatchString(words):
+			describes = true
 		case filler.MatchString(words):
 			continue
-		case hasTopic && c.extendsTopic(i == len(clauses)-1):
+		case hasTopic && extendsTopic(clauses[i:]):
 		default:
 			return ground.Factual, false
 		}
 		hasTopic = true
 	}
+	if describes && kind != ground.Admission {
+		return ground.Factual, false
+	}
 	return kind, announces && kind == ground.Framing
-}
-
-func isAdmission(words string) bool {
-	statesAmount := strings.Contains(words, " that ") && hasAmount(words)
-	return !statesAmount && anyWord(words, denials) && admission.MatchString(words) && !aboutThings.MatchString(words)
-}
-
-// isBare reports a frame that is followed by no more than a topic or a condition.
-func isBare(frame *regexp.Regexp, words string) bool {
-	match := frame.FindString(words)
-	rest, _, _ := strings.Cut(words[len(match):], " if ")
-	return match != "" && !anyWord(rest, verbs) && !strings.HasPrefix(rest, " that ")
 }
 
 // isQuestion reports whether text, which ends in a question mark, only asks.

@@ -23,13 +23,13 @@ func findMarkers(raw string, body ground.Span) []ground.Marker {
 			continue
 		}
 		v.limit = i + maxLookahead
-		if b == '`' || b == '\\' || b == ']' || b == ':' {
+		if b == '`' || b == '\\' && v.at(i+1) != '[' || b == ']' || b == ':' {
 			i = v.pastLiteral(i, code)
 			continue
 		}
 		var marker ground.Marker
 		switch {
-		case b == '[' || b == '(' || b == "【"[0] || b == "［"[0]:
+		case b == '[' || b == '\\' || b == '(' || b == "【"[0] || b == "［"[0]:
 			if sources, stop := v.markAt(i); stop > i && (b != '[' || i == markEnd || !v.isIndex(i, stop)) {
 				marker = ground.Marker{Span: ground.Span{Start: i, End: stop}, Sources: sources}
 			}

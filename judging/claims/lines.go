@@ -9,12 +9,14 @@ import (
 
 // line is what the start of a line says about it.
 type line struct {
-	block  ground.Block
-	indent int
-	level  int    // of a heading
-	fence  string // the backticks or tildes that open code
-	body   int    // where its words start
-	empty  bool   // the answer has ended
+	block          ground.Block
+	indent         int
+	level          int    // of a heading
+	fence          string // the backticks or tildes that open code
+	body           int    // where its words start
+	quoted         bool   // it stands in a block quote
+	opensWithQuote bool
+	empty          bool // the answer has ended
 }
 
 // lineAt reads the Markdown that opens the line at start.
@@ -22,7 +24,7 @@ func (v *view) lineAt(start int) line {
 	i := v.skip(start, isSpace)
 	l := line{indent: i - start + 3*strings.Count(v.text[start:i], "\t"), empty: v.at(i) == end}
 	if v.at(i) == '>' {
-		l.block = ground.InQuote
+		l.block, l.quoted = ground.InQuote, true
 		i = v.skipAny(i, "> \t")
 	}
 	if v.isRule(i) {
@@ -32,7 +34,7 @@ func (v *view) lineAt(start int) line {
 	if after := v.pastBullet(i); after > i {
 		l.block, i = ground.InList, after
 	}
-	l.body = i
+	l.body, l.opensWithQuote = i, isQuoteMark(v.at(v.skipAny(i, "*_")))
 	switch first := v.at(i); first {
 	case end, '\n', '\r':
 		if l.block == ground.InParagraph {

@@ -41,6 +41,12 @@ func closerOf(opener rune) rune {
 // markAt reads a bracketed citation at i. If there is none, stop is i.
 func (v *view) markAt(i int) (sources []int, stop int) {
 	opener, size := v.peek(i)
+	if opener == '\\' && v.at(i+1) == '[' {
+		if sources, stop = v.markAt(i + 1); sources == nil {
+			return nil, i
+		}
+		return sources, stop
+	}
 	closer := closerOf(opener)
 	if closer == end {
 		return nil, i
@@ -68,7 +74,7 @@ func (v *view) markAt(i int) (sources []int, stop int) {
 			return nil, i
 		}
 	}
-	inside := wholeView(v.text[start:stop])
+	inside := wholeView(strings.TrimSuffix(v.text[start:stop], `\`))
 	stop += len(string(closer))
 	if sources = inside.citedSources(); sources == nil || opener == '[' && v.isLinkTarget(stop) {
 		return nil, i

@@ -27,7 +27,7 @@ func TestMain(m *testing.M) {
 var fragments = []string{
 	"It is red", "the fee", " ", " ", ". ", ".", "?", "。", "\n", "\n", "\r\n", "\r", "\n\n", "[1]", " [2, 3]", "[", "]", "(", ")", "【2†L4】",
 	"Passage 2", " says ", "According to ", "source 1", ", ", ":", "- ", "1. ", "  ", "> ", "# ", "|", "|---|", "---", "`", "```", "**", "\"", "“", "”",
-	"<think>", "</think>", "Dr.", "Sources:", "I don't know", "Köln 🚆", "\u202f", "\xe3\x80", "\\", "http://a", "—", strings.Repeat(" ", 399),
+	"Section 9.4 provides:", " (§9.4)", `\[1\]`, "<think>", "</think>", "Dr.", "Sources:", "I don't know", "Köln 🚆", "\u202f", "\xe3\x80", "\\", "http://a", "—", strings.Repeat(" ", 399),
 }
 
 type failer interface {

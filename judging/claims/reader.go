@@ -16,6 +16,7 @@ var sourceListTitles = setOf("source sources reference references citation citat
 type reader struct {
 	leadIns    []leadIn // outermost first
 	table      table
+	quotation  quotation
 	inList     bool
 	inSources  bool // under a title such as "Sources:"
 	sourceLine bool // in a line that names a source
@@ -120,24 +121,41 @@ func (r *reader) readWords(s *ground.Segment, p piece, prose string) {
 		raw, body := s.Without(everySource)
 		statement = withoutOpening(plain(raw[body.Start:body.End]))
 	}
-	switch s.Block {
-	case ground.InTableRow:
+	quoted, quotes := r.followQuotation(*s, p, prose), false
+	switch {
+	case s.Block == ground.InTableRow:
 		s.Kind, statement = ground.Factual, r.table.statement(s.Text)
-	case ground.InHeading:
+	case s.Block == ground.InHeading:
 		if cited && !namesOnlySources(*s) {
 			s.Kind = ground.Factual
 		}
+	case quoted:
+		s.Kind = ground.Factual
 	default:
 		r.readSentence(s, p, prose)
-	}
-	if s.Kind == ground.Factual {
-		s.Statement = r.withLeadIns(statement)
-		if !cited {
-			s.Markers = r.inherited(s.Body.End)
+		if quotes = s.Kind != ground.Admission && introducesQuotation(p, prose); quotes {
+			s.LeadIn = true
+			if onlyIntroduces(prose) {
+				s.Kind = ground.Framing // its words are checked with the quotation
+			}
 		}
 	}
+	if s.Kind == ground.Factual {
+		r.state(s, statement, quoted, p.line.quoted)
+	}
 	if s.LeadIn || s.Block == ground.InHeading && cited {
-		r.leadIns = append(r.leadIns[:min(len(r.leadIns), maxLeadIns-1)], newLeadIn(*s, statement))
+		r.leadIns = append(r.leadIns[:min(len(r.leadIns), maxLeadIns-1)], newLeadIn(*s, statement, quotes))
+	}
+}
+
+// state gives a claim its statement, and the citations that it inherits.
+func (r *reader) state(s *ground.Segment, statement string, quoted, inBlockQuote bool) {
+	if !quoted && !inBlockQuote {
+		statement, s.Admits = withoutAdmission(statement)
+	}
+	s.Statement = r.withLeadIns(r.quote(statement, quoted && inBlockQuote))
+	if len(s.Markers) == 0 {
+		s.Markers = r.inherited(s.Body.End)
 	}
 }
 
@@ -146,6 +164,9 @@ func (r *reader) readSentence(s *ground.Segment, p piece, prose string) {
 	nested := p.next.block == ground.InList && (!r.inList || p.next.indent > p.line.indent)
 	label := r.inList && nested && isBoldTitle(p, s.Text, prose)
 	s.LeadIn = p.endsLine && !p.next.empty && (label || strings.HasSuffix(prose, ":") || strings.HasSuffix(prose, "："))
+	if cited && s.Block != ground.InQuote && !opensWithQuote(prose) && onlyDisagrees(prose) {
+		return
+	}
 	if cited && !s.LeadIn && !mayAdmit(*s, prose) {
 		s.Kind = ground.Factual
 		return
@@ -173,8 +194,9 @@ var silences = setOf("mention mentions mentioned say says specify specified stat
 
 // mayAdmit reports whether a cited sentence could be an admission. A quotation is the source's own words.
 func mayAdmit(s ground.Segment, prose string) bool {
-	quoted := s.Block == ground.InQuote || strings.HasPrefix(prose, `"`) || strings.HasPrefix(prose, "“")
-	return !quoted && (s.Markers[0].Prose || anyWord(strings.ToLower(prose), silences)) && anyWord(normalise(prose), denials)
+	quoted := s.Block == ground.InQuote || opensWithQuote(prose)
+	text := normalise(prose)
+	return !quoted && (s.Markers[0].Prose || anyWord(text, silences)) && anyWord(text, denials) && !coverage.MatchString(text)
 }
 
 // standsAlone reports a lead-in that states something even without what follows.

@@ -37,6 +37,8 @@ type leadIn struct {
 	sources []int
 	// unfinished marks one like "The fee is:", which the next line completes whatever its form.
 	unfinished bool
+	// quotes marks one that introduces a quotation.
+	quotes bool
 }
 
 // isUnfinished reports a lead-in that ends in its verb.
@@ -55,13 +57,13 @@ func withoutOpening(prose string) string {
 	return rest
 }
 
-func newLeadIn(s ground.Segment, statement string) leadIn {
-	l := leadIn{sources: sourcesOf(s), unfinished: isUnfinished(statement)}
+func newLeadIn(s ground.Segment, statement string, quotes bool) leadIn {
+	l := leadIn{sources: sourcesOf(s), unfinished: isUnfinished(statement), quotes: quotes}
 	if s.Block == ground.InList {
 		l.depth = s.Depth
 	}
-	introduces := strings.ContainsRune(":：", lastRune(statement)) || s.Block == ground.InList
-	if introduces && s.Kind != ground.Admission && !namesOnlySources(s) {
+	introduces := quotes || strings.ContainsRune(":：", lastRune(statement)) || s.Block == ground.InList
+	if introduces && s.Kind != ground.Admission && !namesOnlySources(s) && !onlyDisagrees(statement) {
 		l.words = subjectOf(statement)
 	}
 	return l
@@ -78,7 +80,7 @@ func subjectOf(statement string) string {
 	for _, opening := range []string{"Here are ", "here are ", "Here is ", "here is ", "Here's ", "here's "} {
 		statement = strings.TrimPrefix(statement, opening)
 	}
-	return tail(strings.TrimRight(statement, ":： ")) + ":"
+	return tail(strings.TrimRight(statement, ":：, ")) + ":"
 }
 
 func tail(text string) string {
@@ -89,7 +91,7 @@ func tail(text string) string {
 }
 
 func (l leadIn) covers(s ground.Segment) bool {
-	return l.unfinished && s.Block == ground.InParagraph || s.Block == ground.InList && s.Depth > l.depth ||
+	return l.quotes && (s.Block == ground.InParagraph || s.Block == ground.InQuote) || l.unfinished && s.Block == ground.InParagraph || s.Block == ground.InList && s.Depth > l.depth ||
 		l.depth == 0 && (s.Block == ground.InTableHead || s.Block == ground.InTableRow || s.Block == ground.InQuote)
 }
 

@@ -39,7 +39,8 @@ func (c *cutter) stop(v *view) {
 	punctuation := v.text[at:s.pos]
 	s.passClosers(v)
 	closed := s.pos > at+len(punctuation)
-	markedAfter := s.passTrailingMarks(v)
+	noted := s.passSectionNote(v)
+	markedAfter := s.passTrailingMarks(v) || noted
 	following := v.skip(s.pos, isSpace)
 	if v.endsLine(following) || following == s.pos && !isWideStop(lastRune(punctuation)) && (!markedAfter || !unicode.IsUpper(v.at(following))) {
 		return
@@ -70,6 +71,12 @@ func (s *sentence) passClosers(v *view) {
 	for strings.ContainsRune(closers, v.at(s.pos)) {
 		s.pass(v)
 	}
+}
+
+func (s *sentence) passSectionNote(v *view) bool {
+	start := s.pos
+	s.pos = v.pastSectionNote(start)
+	return s.pos > start
 }
 
 func (s *sentence) passTrailingMarks(v *view) bool {
