@@ -1,0 +1,62 @@
+package sections
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// path is an identifier by level: "9.4(b)" is 9, 4, b. It is empty for no section.
+type path []string
+
+var (
+	level  = regexp.MustCompile(`\d+|[A-Za-z]+`)
+	romans = strings.Fields("i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi xxii xxiii xxiv xxv xxvi xxvii xxviii xxix xxx")
+)
+
+func parse(id string) path {
+	p := path(level.FindAllString(strings.ToLower(id), -1))
+	for i, step := range p {
+		if n, err := strconv.Atoi(step); err == nil {
+			p[i] = strconv.Itoa(n)
+		}
+	}
+	if len(p) == 2 && p[1] == "0" {
+		return p[:1]
+	}
+	return p
+}
+
+// within reports whether p is other, or lies inside it. Article IV is Article 4.
+func (p path) within(other path) bool {
+	if len(other) == 0 || len(p) < len(other) {
+		return false
+	}
+	return (p[0] == other[0] || arabic(p[0]) == arabic(other[0])) && slices.Equal(p[1:len(other)], other[1:])
+}
+
+// under is within, but also takes "Section 3" for B.3, whose heading shows only the 3.
+func (p path) under(ref path) bool {
+	return p.within(ref) || len(p) > 1 && !isDigit(p[0][0]) && isDigit(ref[0][0]) && p[1:].within(ref)
+}
+
+func (p path) related(ref path) bool { return p.under(ref) || ref.within(p) }
+
+func arabic(step string) string {
+	if i := slices.Index(romans, step); i >= 0 {
+		return strconv.Itoa(i + 1)
+	}
+	return step
+}
+
+// between reports whether p lies in a range, its ends included.
+func (p path) between(ends [2]path) bool {
+	order := func(a, b string) int {
+		if len(a) != len(b) {
+			return len(a) - len(b)
+		}
+		return strings.Compare(a, b)
+	}
+	return len(p) > 0 && slices.CompareFunc(p, ends[0], order) >= 0 && slices.CompareFunc(p, ends[1], order) <= 0
+}
