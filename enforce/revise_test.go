@@ -87,6 +87,9 @@ func TestRemovingSections(t *testing.T) {
 	if got := failSection(citations, "Per §9.4 and §12.3, it is $5.", "§12.3"); got.Text != "Per §9.4, it is $5." || got.Claims[0].Citations[0].Removed {
 		t.Errorf("got %+v", got)
 	}
+	if got := failSection(citations, "Per Sections 9.4 and 12.3, it is $5.", "Section 12.3"); got.Text != "Per Section 9.4, it is $5." {
+		t.Errorf("got %q", got.Text)
+	}
 	if got := failSection(repairing, "Per §12.3, the cap is $5.", "§12.3"); got.Text != "The cap is $5 [3]." {
 		t.Errorf("got %q", got.Text)
 	}

@@ -25,9 +25,11 @@ const (
 )
 
 var (
-	anySection = regexp.MustCompile(sectionNoun + `[\s\pZ]*` + identifier)
-	decorated  = regexp.MustCompile(`\*\*` + hole + `\*\*|\*` + hole + `\*|_` + hole + "_|`" + hole + "`|\\[" + hole + `\](?:\([^)\s]*\))?`)
-	bracketed  = regexp.MustCompile(`\[` + hole + `\]([^(]|$)`)
+	anySection  = regexp.MustCompile(sectionNoun + `[\s\pZ]*` + identifier)
+	identifiers = regexp.MustCompile(`\b` + identifier)
+	list        = regexp.MustCompile(`(§§ ?|\b(?i:sections|clauses|articles) )` + identifier + `(?:, ` + identifier + `)*,? (?:and|or) ` + identifier)
+	decorated   = regexp.MustCompile(`\*\*` + hole + `\*\*|\*` + hole + `\*|_` + hole + "_|`" + hole + "`|\\[" + hole + `\](?:\([^)\s]*\))?`)
+	bracketed   = regexp.MustCompile(`\[` + hole + `\]([^(]|$)`)
 	// governed is a reference that its verb needs: "Refunds fall under §4."
 	governed = regexp.MustCompile(`\b((?:falls?|fell|comes?|is|are|covered|governed|listed|defined|described|found|addressed|set out) under) ` + hole)
 	paired   = regexp.MustCompile(hole + `(?:(?:,| and| or|, and) ` + hole + `)+`)
@@ -68,7 +70,7 @@ func withoutSections(sentence string, references []string) string {
 	}
 	text := sentence
 	for _, written := range references {
-		text = punch(text, written)
+		text = punch(shorten(text, written), written)
 	}
 	if text == sentence {
 		return sentence
@@ -90,6 +92,25 @@ func withoutSections(sentence string, references []string) string {
 		}
 	}
 	return anonymise(text)
+}
+
+// shorten takes a reference out of a list such as "Sections 9.4 and 12.3", or leaves a hole for its last.
+func shorten(text, written string) string {
+	wrong := identifiers.FindAllString(written, -1)
+	return list.ReplaceAllStringFunc(text, func(whole string) string {
+		noun, all := list.FindStringSubmatch(whole)[1], identifiers.FindAllString(whole, -1)
+		kept := slices.DeleteFunc(slices.Clone(all), func(id string) bool { return slices.Contains(wrong, id) })
+		switch last := len(kept) - 1; {
+		case len(kept) == len(all):
+			return whole
+		case last < 0:
+			return hole
+		case last == 0:
+			return strings.NewReplacer("§§", "§", "s ", " ").Replace(noun) + kept[0]
+		default:
+			return noun + strings.Join(kept[:last], ", ") + " and " + kept[last]
+		}
+	})
 }
 
 // punch puts a hole for each whole occurrence of a reference, outside quotations.
