@@ -151,7 +151,7 @@ func (p *Pipeline) Moderate(ctx context.Context, agent config.Settings, body []b
 	for i, text := range texts {
 		// A text in another language is answered all the same, with its categories listed as not covered.
 		if scores[i], err = moderator.Score(ctx, text); err != nil && !errors.Is(err, ground.UnsupportedLanguage) {
-			return nil, fmt.Errorf("%w: %s", ErrModerationUnavailable, ground.FailureOf(err))
+			return nil, fmt.Errorf("%w: %w", ErrModerationUnavailable, ground.FailureOf(err))
 		}
 	}
 	return openai.ModerationsReply(moderator.Name(), scores, moderator.Flags), nil
