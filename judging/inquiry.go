@@ -73,7 +73,25 @@ func (q *inquiry) mostPairs() int {
 	return pairs
 }
 
+// abandon returns the claim with no check made.
+func (q *inquiry) abandon(reason ground.Failure) ground.Claim {
+	claim := ground.Claim{Text: q.segment.Text, Reason: reason, Citations: []ground.Citation{}, Findings: []ground.Finding{}}
+	if len(q.segment.Markers) == 0 && len(q.evidence) == 0 {
+		claim.Verdict, claim.Reason = ground.Uncited, ""
+	}
+	for _, source := range q.evidence {
+		if !q.pooled {
+			claim.Citations = append(claim.Citations, ground.Citation{N: source.N})
+		}
+	}
+	return claim
+}
+
 func (q *inquiry) run(ctx context.Context) ground.Claim {
+	// Exact checks are quick, but thousands of claims against long sources are not.
+	if err := context.Cause(ctx); err != nil {
+		return q.abandon(ground.FailureOf(err))
+	}
 	claim := ground.Claim{Text: q.segment.Text, Citations: []ground.Citation{}, Findings: []ground.Finding{}}
 	q.weigh(ctx, &claim)
 	q.excuseTruncation(&claim)

@@ -118,17 +118,7 @@ func (r *Review) Submit(segment ground.Segment) *Pending {
 
 // Unchecked returns a claim that is not to be judged, for the given reason.
 func (r *Review) Unchecked(segment ground.Segment, reason ground.Failure) *Pending {
-	claim := ground.Claim{Text: segment.Text, Reason: reason, Citations: []ground.Citation{}, Findings: []ground.Finding{}}
-	inquiry := r.inquiry(segment)
-	if len(segment.Markers) == 0 && len(inquiry.evidence) == 0 {
-		claim.Verdict, claim.Reason = ground.Uncited, ""
-	}
-	for _, source := range inquiry.evidence {
-		if !inquiry.pooled {
-			claim.Citations = append(claim.Citations, ground.Citation{N: source.N})
-		}
-	}
-	pending := &Pending{claim: claim, done: make(chan struct{})}
+	pending := &Pending{claim: r.inquiry(segment).abandon(reason), done: make(chan struct{})}
 	close(pending.done)
 	return pending
 }
