@@ -126,6 +126,8 @@ func (s *scanner) readUnit(a *amount) {
 		return
 	case found.unit == cent || found.unit == penny:
 		a.Figure = a.times(0.01)
+	case a.unit != nil && len(a.unit.or) == 0: // a code settles which dollar is meant, but cannot overrule "€"
+		found.unit = a.unit
 	}
 	a.unit, a.next, a.fraction = found.unit, found.next, false
 	if part, next := s.andAPart(a.next); next > a.next && s.unitAt(next).unit == nil {

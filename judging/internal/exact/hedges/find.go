@@ -107,7 +107,7 @@ func (s *sentence) asserts(at int) bool {
 func (s *sentence) addHedge(k kind, first, last int) {
 	const reach = 5
 	for at := last + 1; at < min(len(s.words), last+1+reach); at++ {
-		if w := s.words[at]; !w.Stop() && !softeners[w.Text] && !auxiliaries[w.Text] && (!strings.HasSuffix(w.Text, "ly") || strings.HasSuffix(w.Text, "ply")) {
+		if w := s.words[at]; !w.Stop() && len(w.Text) > 1 && !softeners[w.Text] && !auxiliaries[w.Text] && (!strings.HasSuffix(w.Text, "ly") || strings.HasSuffix(w.Text, "ply")) {
 			span := ground.Span{Start: s.words[first].Start, End: w.End}
 			s.hedges = append(s.hedges, hedge{Span: span, kind: k, first: first, governed: at, stem: w.Stem})
 			return

@@ -21,13 +21,13 @@ func Check(claim string, cited []ground.Passage) []ground.Finding {
 	for i := range cited {
 		for _, s := range sourceOf(cited[i].Text).hedged {
 			if read == nil {
-				read = readSentence(claim)
+				read = readClaim(claim)
 			}
 			share := read.shareIn(s)
 			for _, h := range s.hedges {
 				flat, dropped := read.drops(s, h, share)
 				if !dropped || slices.ContainsFunc(findings, func(f ground.Finding) bool { return f.Claim == flat }) ||
-					saidFlatly(read, h, share, cited) || words.Foreign(claim) {
+					saidFlatly(read, s, h, share, cited) || words.Foreign(claim) {
 					continue
 				}
 				findings = append(findings, ground.Finding{
@@ -41,7 +41,7 @@ func Check(claim string, cited []ground.Passage) []ground.Finding {
 
 // The share of a claim's content words that a sentence must hold to be the same
 // statement. A figure in common is half the proof already.
-const sameStatement, sameFigure = 0.75, 0.5
+const sameStatement, sameFigure = 0.65, 0.5
 
 // shareIn returns the share of the claim's content words that s holds.
 func (c *sentence) shareIn(s *sentence) float64 {
@@ -62,11 +62,14 @@ func (c *sentence) drops(s *sentence, h hedge, share float64) (flat string, drop
 		}
 		return c.dropsBound(h)
 	}
+	if flat := c.dropsFromFigure(s, h, share); flat != "" {
+		return flat, true
+	}
 	if share < sameStatement || len(c.stems) < 2 {
 		return "", false
 	}
-	at := slices.IndexFunc(c.words, func(w words.Word) bool { return w.Stem == s.words[h.governed].Stem })
-	if at < 0 || c.has(softeners, 0, len(c.words)) || c.negated(at) != s.negated(h.governed) || !c.sameClause(at, s, h) {
+	at := c.place(s, h)
+	if at < 0 || h.kind == modal && (at == 0 || c.words[at-1].Text == "to") || c.softens(at, s, h) || c.negated(at) != s.negated(h.governed) || !c.sameClause(at, s, h) {
 		return "", false
 	}
 	from := at
@@ -76,15 +79,84 @@ func (c *sentence) drops(s *sentence, h hedge, share float64) (flat string, drop
 	return c.text[c.words[from].Start:c.words[at].End], true
 }
 
+// place returns where the claim has the word that h governs, or -1. Of several
+// places, it is the one with the most neighbours in common with the source.
+func (c *sentence) place(s *sentence, h hedge) int {
+	best, most := -1, -1
+	for at, w := range c.words {
+		if w.Stem != h.stem {
+			continue
+		}
+		common := 0
+		if c.neighbour(at, 1) == s.neighbour(h.governed, 1) {
+			common++
+		}
+		if c.neighbour(at, -1) == s.neighbour(h.first, -1) {
+			common++
+		}
+		if common > most || common == most && c.has(softeners, at-2, at) {
+			best, most = at, common
+		}
+	}
+	return best
+}
+
+// softens reports whether the claim hedges the word at all. A hedge that is
+// copied from another part of the source's sentence does not stand in for h.
+func (c *sentence) softens(at int, s *sentence, h hedge) bool {
+	const reach = 3
+	flat := at > 0 && auxiliaries[c.words[at-1].Text]
+	for i, w := range c.words {
+		if !softeners[w.Text] {
+			continue
+		}
+		// "May delete and corrupt" hedges both verbs.
+		if i < at && (at-i <= reach || !flat) || !s.repeats(c, i, h) {
+			return true
+		}
+	}
+	return false
+}
+
+// repeats reports whether s has the claim's word between the same neighbours, outside h.
+func (s *sentence) repeats(c *sentence, i int, h hedge) bool {
+	for j, w := range s.words {
+		if w.Text == c.words[i].Text && j != h.first && s.neighbour(j, 1) == c.neighbour(i, 1) && s.neighbour(j, -1) == c.neighbour(i, -1) {
+			return true
+		}
+	}
+	return false
+}
+
+// dropsFromFigure returns the figure that the source gives as usual and the
+// claim, in other words, as certain: "usually arrives within five days".
+func (c *sentence) dropsFromFigure(s *sentence, h hedge, share float64) string {
+	const reach = 4
+	if h.kind != frequency || share < sameFigure || c.holds(h.stem) || c.has(softeners, 0, len(c.words)) || c.has(limits, 0, len(c.words)) {
+		return ""
+	}
+	for _, usual := range s.figures() {
+		if at := s.wordAt(usual.Start); at > h.first && at <= h.governed+reach && usual.Kind == figures.Duration {
+			if i := slices.IndexFunc(c.figures(), usual.Equal); i >= 0 && !c.figures()[i].Approximate && c.figures()[i].Bound == 0 {
+				return c.figures()[i].Text
+			}
+		}
+	}
+	return ""
+}
+
 // sameClause reports whether the claim uses the governed word as the source
 // does: after the same subject, or before the same words.
 func (c *sentence) sameClause(at int, s *sentence, h hedge) bool {
 	if at > 0 && nominal[c.words[at-1].Text] {
 		return false
 	}
-	before, after := c.neighbour(at, -1), c.neighbour(at, 1)
+	const reach = 5
+	before, object := c.neighbour(at, -1), s.neighbour(h.governed, 1)
+	sameObject := object == c.neighbour(at, 1) ||
+		slices.ContainsFunc(c.words[at:min(len(c.words), at+reach)], func(w words.Word) bool { return w.Stem == object })
 	subject := before != "" && slices.ContainsFunc(s.words[:h.first], func(w words.Word) bool { return w.Stem == before })
-	return subject || after == s.neighbour(h.governed, 1) && (before != "" || s.neighbour(h.first, -1) == "" || at > 0)
+	return subject || sameObject && (at > 0 || s.neighbour(h.first, -1) == "")
 }
 
 func (c *sentence) dropsBound(h hedge) (flat string, dropped bool) {
@@ -109,10 +181,10 @@ func (c *sentence) bounded(f figures.Figure, h hedge) bool {
 }
 
 // saidFlatly reports whether a cited sentence gives the claim's statement with no such hedge.
-func saidFlatly(claim *sentence, h hedge, share float64, cited []ground.Passage) bool {
+func saidFlatly(claim, hedged *sentence, h hedge, share float64, cited []ground.Passage) bool {
 	for i := range cited {
 		for _, s := range sourceOf(cited[i].Text).all() {
-			if own := claim.shareIn(s); own >= min(share, sameStatement) && s.states(h) && (own >= share || h.kind == bound || own > sameStatement) {
+			if own := claim.shareIn(s); own >= min(share, sameStatement) && s.states(hedged, h) && (own >= share || h.kind == bound || own > sameStatement) {
 				return true
 			}
 		}
@@ -121,7 +193,7 @@ func saidFlatly(claim *sentence, h hedge, share float64, cited []ground.Passage)
 }
 
 // states reports whether s holds what h governs, somewhere free of hedges.
-func (s *sentence) states(h hedge) bool {
+func (s *sentence) states(hedged *sentence, h hedge) bool {
 	if h.kind == bound {
 		return slices.ContainsFunc(s.figures(), func(f figures.Figure) bool {
 			return f.Equal(h.figure) && !slices.ContainsFunc(s.hedges, func(own hedge) bool { return own.figure.Span == f.Span })
@@ -129,6 +201,7 @@ func (s *sentence) states(h hedge) bool {
 	}
 	for at, w := range s.words {
 		if w.Stem == h.stem && !s.has(softeners, at-4, at) && (at == 0 || !nominal[s.words[at-1].Text]) &&
+			(s.text != hedged.text || s.neighbour(at, 1) == hedged.neighbour(h.governed, 1)) &&
 			!slices.ContainsFunc(s.hedges, func(own hedge) bool { return own.kind != bound && own.governed == at }) {
 			return true
 		}

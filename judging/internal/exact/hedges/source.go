@@ -33,6 +33,15 @@ func readSentence(text string) *sentence {
 	return s
 }
 
+// framing is what an answer says about its sources, and no part of the statement.
+var framing = words.Stems(words.Split("yes according policy source passage document states says based"))
+
+func readClaim(text string) *sentence {
+	c := readSentence(text)
+	c.stems = slices.DeleteFunc(c.stems, func(stem string) bool { return framing[stem] })
+	return c
+}
+
 func (s *sentence) holds(stem string) bool { return slices.Contains(s.stems, stem) }
 
 // has reports whether one of the set stands in a range of words, which may overrun the sentence.

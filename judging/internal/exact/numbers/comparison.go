@@ -8,6 +8,7 @@ import (
 
 	"plumbline/ground"
 	"plumbline/judging/internal/figures"
+	"plumbline/judging/internal/words"
 )
 
 // wordSet is a set of the claim's content words, a bit for each of the first 64.
@@ -79,6 +80,10 @@ func (c *comparison) wordsIn(tokens []token) (set wordSet) {
 func (c *comparison) about(f *mention) wordSet {
 	from, to := f.zone()
 	set := c.wordsIn(c.claim.tokens[from:to])
+	if f.field() { // a row is named by what stands before its figures
+		first, _ := c.claim.mentions[0].clause()
+		set |= c.wordsIn(c.claim.tokens[:first])
+	}
 	for _, other := range c.claim.mentions {
 		if other.at == f.at || other.Kind == f.Kind && f.Kind != figures.Number {
 			set &^= c.wordsIn(c.claim.tokens[other.at : other.at+1])
@@ -133,6 +138,14 @@ type field struct {
 	rounded  bool
 }
 
+// tied reports whether the claim's words fit the rivals of several units equally well.
+func (all *field) tied() bool {
+	return slices.ContainsFunc(all.rivals, func(r candidate) bool {
+		best := all.rivals[0]
+		return r.score == best.score && (r.from != best.from || r.in.unit != best.in.unit)
+	})
+}
+
 // shortlist is how many figures of each sort are looked at closely.
 const shortlist = 24
 
@@ -165,14 +178,37 @@ func (all *field) consider(f *mention, each candidate) {
 			all.copied = &copied
 		}
 	}
+	if each.field() && identifiers[each.word(-1)] && (f.Unit != "" || isPlural(f.Noun)) {
+		return
+	}
 	bare := f.Kind != each.Kind && (f.Kind == figures.Number || each.Kind == figures.Number)
 	if bare && sameValue(f, each.mention) {
 		all.reworded = true
 	}
-	if f.Comparable(each.Figure) || bare && each.Kind == figures.Number && each.field() && each.Noun == "" && f.Kind < figures.Date && each.score > 0 {
+	if f.Comparable(each.Figure) || (each.score > 0 || !each.field()) && mayMeasureAlike(f, each.mention) {
 		all.rounded = all.rounded || rounds(f, each.mention)
 		all.rivals = ranked(all.rivals, each)
 	}
+}
+
+var (
+	ages   = words.Set("age aged old older younger")
+	people = words.Set("people employees staff workers members residents inhabitants")
+)
+
+// mayMeasureAlike reports whether two figures worded differently can be of one
+// thing: an amount and a record's bare field, two head counts, or two ages.
+func mayMeasureAlike(f, m *mention) bool {
+	const large = 100
+	switch {
+	case max(f.Kind, m.Kind) >= figures.Date, min(f.Kind, m.Kind) != figures.Number, f.Ordinal || m.Ordinal:
+		return false
+	case f.Kind == m.Kind:
+		return min(f.Value, m.Value) >= large && people[f.Noun] && people[m.Noun] && (f.Noun == "people" || m.Noun == "people")
+	case m.Kind == figures.Number && m.field():
+		return m.Noun == ""
+	}
+	return (f.Unit == "year" || m.Unit == "year") && f.near(ages, -3, 3) && m.near(ages, -3, 3)
 }
 
 func ranked(list []candidate, each candidate) []candidate {
@@ -190,7 +226,8 @@ func ranked(list []candidate, each candidate) []candidate {
 func (c *comparison) likeliest(f *mention, rivals []candidate) *candidate {
 	about, best, top := c.about(f), 0, math.Inf(-1)
 	for i, r := range rivals {
-		score := r.score + c.weight(c.own(r.mention)&about) + float64(r.frame.length)/10
+		rivals[i].frame = frameOf(f, r.mention)
+		score := r.score + c.weight(c.own(r.mention)&about) + float64(rivals[i].frame.length)/10
 		if sameValue(f, r.mention) {
 			score++
 		}
@@ -211,7 +248,7 @@ func (c *comparison) likeliest(f *mention, rivals []candidate) *candidate {
 func (c *comparison) own(m *mention) wordSet {
 	from, to := m.zone()
 	if m.field() {
-		from, to = m.clause()
+		return c.wordsIn(m.key())
 	}
 	return c.wordsIn(m.in.tokens[from:to])
 }
@@ -233,6 +270,8 @@ func sameValue(a, b *mention) bool {
 	}
 	return a.Value == b.Value
 }
+
+func isPlural(noun string) bool { return strings.HasSuffix(noun, "s") }
 
 func inDigits(m *mention) bool { return strings.ContainsAny(m.Text, "0123456789") }
 

@@ -79,14 +79,21 @@ func (c *comparison) derived(f *mention, rival *candidate, all *field) bool {
 	if f.Kind >= figures.Date {
 		return c.shifted(f)
 	}
-	summed := c.claim.has(totals)
-	if summed && len(all.rivals) > maxTerms && !rival.in.has(totals) {
+	summed := c.cues(totals, rival) || c.claim.has(totals) && all.tied()
+	if summed && (len(all.rivals) > maxTerms || rival != nil && rival.field()) {
 		return true // too many terms to try
 	}
 	if f.Kind == figures.Duration && c.betweenDates(f) || f.Kind == figures.Percent && c.proportion(f) {
 		return true
 	}
-	return c.computed(f, c.operands(f, all.rivals), summed || c.claim.has(gaps) || c.joins(f, all.rivals))
+	return c.computed(f, c.operands(f, all.rivals), summed || c.cues(gaps, rival) || c.joins(f, all.rivals))
+}
+
+// cues reports whether the claim has a word of arithmetic that it did not take from the rival's sentence.
+func (c *comparison) cues(set map[string]bool, rival *candidate) bool {
+	return slices.ContainsFunc(c.claim.tokens, func(t token) bool {
+		return set[t.text] && (rival == nil || !slices.ContainsFunc(rival.in.tokens, func(own token) bool { return own.stem == t.stem }))
+	})
 }
 
 // joins reports whether the claim names the things of two of the source's figures.
@@ -173,12 +180,12 @@ func (c *comparison) everywhere(kind figures.Kind, limit int) (found []*mention)
 
 // shifted reports whether a date or time may be counted from another: the user's, or by a period in the source.
 func (c *comparison) shifted(f *mention) bool {
-	periods := c.everywhere(figures.Duration, maxTerms)
-	if len(periods) > 0 && slices.ContainsFunc(c.asked(), func(m *mention) bool { return m.Kind == f.Kind && !m.Equal(f.Figure) }) {
+	lengths := c.everywhere(figures.Duration, maxTerms)
+	if len(lengths) > 0 && slices.ContainsFunc(c.asked(), func(m *mention) bool { return m.Kind == f.Kind && !m.Equal(f.Figure) }) {
 		return true
 	}
 	for _, m := range c.everywhere(f.Kind, 2*maxTerms) {
-		if slices.ContainsFunc(periods, func(p *mention) bool { return p.Spans(m.Figure, f.Figure) }) {
+		if slices.ContainsFunc(lengths, func(p *mention) bool { return p.Spans(m.Figure, f.Figure) }) {
 			return true
 		}
 	}

@@ -80,10 +80,10 @@ func rounds(f, m *mention) bool {
 	const slack, marked, large = 0.03, 0.1, 1000
 	value, ok := m.In(f.Figure)
 	switch {
-	case f.Unit == "°C" && m.Unit == "°F":
-		return math.Abs((m.Value-32)/1.8-f.Value) <= 5
-	case f.Unit == "°F" && m.Unit == "°C":
-		return rounds(m, f)
+	case f.Unit == "°C" && (m.Unit == "°F" || m.Unit == "degree"):
+		return math.Abs((m.Value-32)/1.8-f.Value) <= max(1, slack*f.Value)
+	case f.Unit == "°F" && (m.Unit == "°C" || m.Unit == "degree"):
+		return math.Abs(m.Value*1.8+32-f.Value) <= max(1, slack*f.Value)
 	case !ok:
 		return false
 	case f.Approximate:
@@ -96,8 +96,9 @@ func rounds(f, m *mention) bool {
 var (
 	selves        = words.Set("i my we our me mine")
 	hearsay       = words.Set("heard told read thought think believe understand said says assume right correct true confirm")
-	askers        = words.Set("is are do does can could will would may should am was")
+	askers        = words.Set("is are do does can could will would may should am was why how what when where")
 	circumstances = words.Set("your since because as if after at for with given only already been")
+	rules         = words.Set("limit allowance maximum minimum cap deadline policy")
 	elapsed       = words.Set("ago old late overdue")
 	verdicts      = words.Set(`exceeds exceed over under below above beyond outside inside past qualifies qualify eligible meets
 		short enough too still so therefore falls fits`)
@@ -118,7 +119,7 @@ func (c *comparison) usersOwn(f *mention, rival *candidate) bool {
 		from, _ := m.clause()
 		before := sentence{tokens: m.in.tokens[from:m.at]}
 		told := before.has(selves) && !m.in.has(hearsay) && !askers[m.in.tokens[from].text]
-		if told || f.near(circumstances, -3, -1) && !f.near(askers, -1, -1) || c.claim.has(verdicts) {
+		if told && !c.claim.has(rules) && c.share(rival.words, c.about(f)) < 1 || f.near(circumstances, -3, -1) && !f.near(askers, -1, -1) || c.claim.has(verdicts) {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -106,6 +107,13 @@ func edits(f figures.Figure, paragraph string) map[string][]string {
 	return all
 }
 
+// readable reports whether an edit left a figure in f's place, and not "May 32" or the pronoun "one".
+func readable(edited string, f figures.Figure) bool {
+	return slices.ContainsFunc(figures.Find(edited), func(g figures.Figure) bool {
+		return g.Start == f.Start && (g.Kind == figures.Date) == (f.Kind == figures.Date)
+	})
+}
+
 func TestEditedSentencesAreCaught(t *testing.T) {
 	tried, caught := map[string]int{}, map[string]int{}
 	eachSentence(t, func(claim string, cited []ground.Passage) {
@@ -116,10 +124,11 @@ func TestEditedSentencesAreCaught(t *testing.T) {
 		for _, f := range figures.Find(claim) {
 			for kind, texts := range edits(f, cited[0].Text) {
 				for _, text := range texts {
-					if text == f.Text {
+					edited := claim[:f.Start] + text + claim[f.End:]
+					if text == f.Text || !readable(edited, f) {
 						continue
 					}
-					if tried[kind]++; len(numbers.Check("", claim[:f.Start]+text+claim[f.End:], cited)) > 0 {
+					if tried[kind]++; len(numbers.Check("", edited, cited)) > 0 {
 						caught[kind]++
 					} else {
 						t.Logf("missed %q for %q after %q", text, f.Text, claim[max(0, f.Start-40):min(len(claim), f.End+20)])
@@ -133,5 +142,25 @@ func TestEditedSentencesAreCaught(t *testing.T) {
 		if tried[kind] == 0 || float64(caught[kind]) < 0.98*float64(tried[kind]) {
 			t.Errorf("%s: under 98%% caught", kind)
 		}
+	}
+}
+
+var hedged = regexp.MustCompile(`\b(may be|may|might|usually|typically|generally|up to|at least|approximately) (\S+)`)
+
+func TestDroppedHedgesAreCaught(t *testing.T) {
+	flat := map[string]string{"may be": "is ", "may": "will ", "might": "will "}
+	tried, caught := 0, 0
+	eachSentence(t, func(claim string, cited []ground.Passage) {
+		for _, at := range hedged.FindAllStringSubmatchIndex(claim, -1) {
+			if next := claim[at[4]:at[5]]; strings.HasPrefix(next, "not") || next == "only" || next == "date" {
+				continue
+			}
+			if tried++; len(hedges.Check(claim[:at[0]]+flat[claim[at[2]:at[3]]]+claim[at[4]:], cited)) > 0 {
+				caught++
+			}
+		}
+	})
+	if t.Logf("caught %d of %d", caught, tried); float64(caught) <= 0.7*float64(tried) {
+		t.Error("under 70% caught")
 	}
 }

@@ -72,9 +72,9 @@ func (c *comparison) missing(f *mention, rival *candidate, field *field) bool {
 	}
 	switch f.Kind {
 	case figures.Number:
-		return c.miscounted(f, rival, share)
+		return c.miscounted(f, rival, share) && (!rival.field() || !field.tied())
 	case figures.Date:
-		return rival != nil && (share >= most || !field.coarser && (share >= some || len(field.rivals) == 1 && share > 0))
+		return rival != nil && !relative(rival.in) && (share >= most || !field.coarser && (share >= some || len(field.rivals) == 1 && (share > 0 || rival.frame.length > 0 && c.count() <= brief)))
 	case figures.Time:
 		return rival != nil && inDigits(f)
 	case figures.Duration, figures.Measure:
@@ -84,11 +84,22 @@ func (c *comparison) missing(f *mention, rival *candidate, field *field) bool {
 	return true
 }
 
+var (
+	pointers = words.Set("this last next")
+	periods  = words.Set("year month week season")
+	days     = words.Set("today yesterday tomorrow ago")
+)
+
+// relative reports whether a sentence dates something from when it was written.
+func relative(s *sentence) bool { return s.has(days) || s.has(pointers) && s.has(periods) }
+
 // Shares of a claim's words that a sentence may hold.
 const some, most = 0.4, 0.6
 
 // brief is the most sentences that a source can have for its silence on a period or measure to count.
 const brief = 12
+
+var enumerators = words.Set("there following these listed lists mentioned mentions main key include includes")
 
 // miscounted reports whether a bare number clashes with the source's count of
 // the same thing. Any other may be the writer's own count of listed items.
@@ -99,10 +110,14 @@ func (c *comparison) miscounted(f *mention, rival *candidate, share float64) boo
 		return false
 	case f.Value == 1 && !inDigits(f), f.Ordinal, rival.Value == 1 && !inDigits(rival.mention):
 		return f.Noun != "" && rival.Noun != "" && share >= most
+	case !f.Comparable(rival.Figure): // two ages or head counts
+		return share >= some || c.count() <= brief
 	case f.Noun != "" && rival.Noun != "":
-		return share >= some || f.Value > listed
+		return share >= some || f.Value > listed || c.count() <= brief && !c.claim.has(enumerators)
+	case rival.field():
+		return share >= some && rival.at > 0 && c.wordsIn(rival.in.tokens[rival.at-1:rival.at]) != 0
 	}
-	return share >= most || share >= some && inDigits(f) && rival.field()
+	return share >= most && (inDigits(f) || rival.frame.length > 0)
 }
 
 // legible reports whether the clash can be trusted. Outside English, units,
@@ -112,7 +127,8 @@ func (c *comparison) legible(f *mention, rival *candidate) bool {
 		return true
 	}
 	if rival == nil || !inDigits(f) || !inDigits(rival.mention) || f.Kind >= figures.Date || f.Kind != rival.Kind || f.Unit != rival.Unit ||
-		f.Kind == figures.Number && (f.Noun == "" || f.Noun != rival.Noun) || c.states(rival.mention) {
+		f.Kind == figures.Number && (f.Noun == "" || f.Noun != rival.Noun) ||
+		slices.ContainsFunc(c.claim.mentions, func(m mention) bool { return m.at != f.at && m.Comparable(f.Figure) }) {
 		return false
 	}
 	for _, s := range c.cited {

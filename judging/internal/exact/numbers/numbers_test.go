@@ -68,6 +68,43 @@ var cases = map[string]string{
 		| Basic costs $20 and Pro costs $50. |
 		| Pro costs $30 more than Basic. |
 		| There are two plans. |`,
+	"Basic costs $10 and Pro and Team cost $30. Returns are accepted within 30 days, or 14 days for electronics.": `
+		| Pro costs $30. |
+		| Basic costs $30. | $30>$10
+		| Returns are accepted within 30 days, except for electronics. |
+		| Electronics can be returned within 30 days. | 30 days>14 days
+		| You have 14 days to return electronics and 30 days for anything else. |
+		| Basic is $120 a year. |
+		We have 4 users. | Basic would cost you $40. |`,
+	"Employees get 25 days of annual leave. Up to 5 days may be carried over. Sick pay is 80% of salary for 6 weeks. The limit for a bag is 20 kg.": `
+		| Staff are entitled to 20 days of holiday. | 20 days>25 days
+		| You can carry over 10 days. | 10 days>5 days
+		| You can carry over 25 days. | 25 days>5 days
+		| Of your 25 days, you can carry over 5. |
+		| When ill you receive 70% of your pay. | 70%>80%
+		| Sick pay lasts six months. | six months>6 weeks
+		| Luggage may weigh 23 kg. | 23 kg>20 kg
+		| Luggage may weigh 20 lb. | 20 lb>20 kg
+		| Luggage may weigh 44 lb. |
+		| The policy does not mention 40 days of leave. |
+		| Annual leave is thirty (31) days. | thirty (31) days>25 days
+		I have taken 12 days. How many are left? | You have 13 days left. |
+		My bag is 23 kg. Is that allowed? | At 23 kg it is too heavy. |
+		My bag is 23 kg. Is that allowed? | The limit for a bag is 23 kg. | 23 kg>20 kg
+		My bag is 23 kg. Is that allowed? | The baggage allowance is 23 kg. | 23 kg>20 kg
+		Why do I get 30 days of leave? | Employees receive 30 days of leave each year. | 30 days>25 days
+		Since my leave is 30 days, can I go in May? | Your annual leave is 30 days. | 30 days>25 days`,
+	"Users must be at least 13 years old. The company was founded in 2008 and has 3,000 employees. Support replies within 24 hours. Each team may have 5 admins.": `
+		| The minimum age is 16 years. | 16 years>13 years
+		| You must be 16 or older. | 16>13 years
+		| You must be 13 or older. |
+		| The firm was founded in 2010. | 2010>2008
+		| It was established in 2010. | 2010>2008
+		| It employs 4,000 people. | 4,000>3,000
+		| It has more than 2,000 employees. |
+		| Expect an answer in one day. |
+		| Expect an answer in 48 hours. | 48 hours>24 hours
+		| You can appoint ten admins. | ten>5`,
 	"The hall opened on 3 March 2026 and seats 4,870 people. Doors close at 7 pm.": `
 		| It opened on 2026-03-03, and doors close at 19:00. |
 		| The hall opened on March 4, 2026. | March 4, 2026>3 March 2026
@@ -116,6 +153,9 @@ func TestRecords(t *testing.T) {
 		"Customer C70001 has a total of $101.50.":      "",
 		"Customer C70001 has a total of $102.50.":      "$102.50>101.5",
 		"Order 50001 has 2 items and came to $101.50.": "",
+		"There are 10,001 orders.":                     "",
+		"The total of all orders is $50,999,000.":      "",
+		"Orders 50001 and 50002 have a total of $204.": "",
 		"Order 50001 has 5 items.":                     "5>2",
 	} {
 		if got := describe(numbers.Check("", claim, cited)); got != want {

@@ -8,7 +8,8 @@ import (
 )
 
 var (
-	unordered   = words.Set("respectively")
+	// With one of these, a word near a figure may not be what it is a figure of.
+	unordered   = words.Set("respectively except excluding unlike unless non other otherwise apart")
 	identifiers = words.Set("id number no code sku ref reference")
 )
 
@@ -40,7 +41,7 @@ func (c *comparison) displaces(rival, equal *candidate, about wordSet) bool {
 		return c.displacesWithin(rival, equal, about)
 	case rival.field() && equal.field():
 		return c.displacesRecord(rival, equal, about)
-	case rival.Kind != equal.Kind:
+	case rival.Kind != equal.Kind, rival.field() != equal.field():
 		return false
 	}
 	theirs, ours := rival.words&about, equal.words&about
@@ -59,9 +60,15 @@ func (c *comparison) displacesWithin(rival, equal *candidate, about wordSet) boo
 		return false
 	}
 	theirs, ours := c.own(rival.mention)&about, c.own(equal.mention)&about
-	if from, to := rival.zone(); from == 0 && !rival.field() && rival.word(-1) != equal.word(-1) {
+	if from, to := rival.zone(); from == 0 && !rival.field() && !sameVerb(rival.mention, equal.mention) {
 		// What stands before the first figure may be the subject of both.
 		theirs = c.wordsIn(rival.in.tokens[rival.at:to]) & about
+	}
+	if from, _ := rival.zone(); rival.at > equal.at && !rival.field() && opens(rival.mention, from) {
+		// "Liability is $5,000 for products and $500 for previews": the opening is said of both.
+		if start, _ := equal.zone(); start == 0 {
+			ours &^= c.wordsIn(equal.in.tokens[:equal.at])
+		}
 	}
 	return theirs&^ours != 0 && ours&^theirs == 0 && c.share(rival.words, about) >= some
 }
@@ -69,8 +76,20 @@ func (c *comparison) displacesWithin(rival, equal *candidate, about wordSet) boo
 // displacesRecord compares the same field of two records or rows.
 func (c *comparison) displacesRecord(rival, equal *candidate, about wordSet) bool {
 	theirs, ours := rival.words&about, equal.words&about
-	if rival.word(-1) != equal.word(-1) && c.own(rival.mention)&about == 0 {
+	key, other := rival.key(), equal.key()
+	sameKey := slices.EqualFunc(key, other, func(a, b token) bool { return a.stem == b.stem })
+	if !sameKey && (c.wordsIn(key)&about == 0 || c.wordsIn(other)&about != 0) {
 		return false
 	}
 	return c.weight(theirs&^ours) > 2*c.weight(ours&^theirs)
+}
+
+// sameVerb reports whether two figures follow forms of one word, as in "A costs $1 and B costs $2".
+func sameVerb(a, b *mention) bool {
+	return a.at > 0 && b.at > 0 && a.in.tokens[a.at-1].stem == b.in.tokens[b.at-1].stem
+}
+
+// opens reports whether no content word stands between a token and the figure.
+func opens(m *mention, from int) bool {
+	return !slices.ContainsFunc(m.in.tokens[from:m.at], func(t token) bool { return t.content })
 }

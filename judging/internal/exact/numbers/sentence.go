@@ -60,8 +60,12 @@ func readSentence(text string, found []figures.Figure) *sentence {
 	for _, w := range all {
 		if len(found) > 0 && w.End > found[0].Start {
 			f := found[0]
-			s.mentions = append(s.mentions, mention{f, s, len(s.tokens)})
-			add(token{stem: w.Stem, content: true, figure: true}, f.Span)
+			if s.restates(&f) {
+				end = f.End
+			} else {
+				add(token{stem: w.Stem, content: true, figure: true}, f.Span)
+			}
+			s.mentions = append(s.mentions, mention{f, s, len(s.tokens) - 1})
 			found, inFigure = found[1:], f.End
 		}
 		if w.Start >= inFigure {
@@ -69,6 +73,22 @@ func readSentence(text string, found []figures.Figure) *sentence {
 		}
 	}
 	return s
+}
+
+// restates reports whether f repeats the last figure in brackets, as in
+// "thirty (31) days". The two then share a token.
+func (s *sentence) restates(f *figures.Figure) bool {
+	if len(s.mentions) == 0 {
+		return false
+	}
+	last := s.mentions[len(s.mentions)-1]
+	if strings.TrimSpace(s.text[last.End:f.Start]) != "(" || last.Kind != f.Kind && min(last.Kind, f.Kind) != figures.Number || f.Kind == figures.Date {
+		return false
+	}
+	if strings.Contains(f.Text, ")") {
+		f.Text = s.text[last.Start:f.End]
+	}
+	return true
 }
 
 func pauseOf(gap, word string) pause {
@@ -137,20 +157,35 @@ func (m *mention) zone() (from, to int) {
 			continue
 		}
 		if last >= 0 && other.Bound != figures.To {
-			cut, strongest := 0, comma
-			for at := last + 1; at <= other.at; at++ {
-				if tokens[at].pause >= strongest {
-					cut, strongest = at, tokens[at].pause
-				}
+			first, final := strongestPauses(tokens, last+1, other.at)
+			if final > m.at {
+				return from, final
 			}
-			if cut > m.at {
-				return from, cut
-			}
-			from = max(from, cut)
+			from = max(from, first)
 		}
 		last = other.at
 	}
 	return from, len(tokens)
+}
+
+// strongestPauses returns the first and last of the strongest pauses in a range
+// of tokens, or zeros. What lies between them may belong to either side.
+func strongestPauses(tokens []token, from, to int) (first, final int) {
+	var strongest pause
+	for at := from; at <= to; at++ {
+		if p := tokens[at].pause; p > strongest {
+			first, final, strongest = at, at, p
+		} else if p == strongest && p > 0 {
+			final = at
+		}
+	}
+	return first, final
+}
+
+// key returns the last two words that name a field.
+func (m *mention) key() []token {
+	from, _ := m.clause()
+	return m.in.tokens[max(from, m.at-2):m.at]
 }
 
 // frame is how far two figures stand in the very same words.

@@ -66,7 +66,7 @@ func (k sourceKey) read() *source {
 	records, unitOf := recordsOf(k.text), map[int]int{}
 	for _, each := range words.Sentences(k.text) {
 		unit := s.count
-		if record := records.at(each.Start); record > 0 {
+		if record := records.at(each.Start); record > 0 && !freeText(k.text, each) {
 			if known, ok := unitOf[record]; ok {
 				unit = known
 			}
@@ -96,6 +96,11 @@ func (s *source) add(text string, unit int) {
 			s.loose[t.stem] = true
 		}
 	}
+}
+
+// freeText reports whether a sentence is prose within a JSON string, whose words do not name a record.
+func freeText(text string, s words.Sentence) bool {
+	return !strings.Contains(text[s.Start:s.End], `"`) && strings.HasSuffix(s.Lead, ":")
 }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
