@@ -65,14 +65,15 @@ func closing(claim string, start int, opener rune) (end, next int) {
 	for i, r := range claim[start:] {
 		at := start + i
 		after := at + utf8.RuneLen(r)
-		if r != opener && !strings.ContainsRune(closers[opener], r) {
+		inner := r == opener || r == '“' && opener == '"' || r == '"' && opener == '“'
+		if !inner && !strings.ContainsRune(closers[opener], r) {
 			continue
 		}
 		last, following := lastRune(claim[:at]), firstRune(claim[after:])
 		switch {
-		case r == opener && (r == '“' || r == '«' || (at == start || last == '(' || unicode.IsSpace(last)) && alphanumeric(following)):
+		case inner && (r == '“' && opener != '„' || r == '«' || (at == start || last == '(' || unicode.IsSpace(last)) && alphanumeric(following)):
 			depth++
-		case r == opener && !strings.ContainsRune(closers[opener], r), single(r) && alphanumeric(following):
+		case !strings.ContainsRune(closers[opener], r), single(r) && alphanumeric(following):
 		case depth > 0:
 			depth--
 		default:

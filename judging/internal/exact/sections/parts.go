@@ -123,9 +123,9 @@ func (s *splitter) read(at int, line string) {
 	case word != "" && (closed || strings.HasPrefix(word, "§") || titled(rest)) || word == "" && compound && s.follows(parse(id), rest):
 		s.parent(rank)
 		s.open(at, rank, id)
-	case word == "" && !compound && s.passage.Section == "" && (rank < 10 || titled(rest)) && s.counts(rank, id):
+	case word == "" && !compound && s.passage.Section == "" && (rank < 10 || titled(rest) || s.isNextItem(rank, id)) && s.counts(rank, id):
 		s.open(at, rank, strings.TrimPrefix(s.parent(rank)+"."+id, "."))
-	case compound || word != "" || last.id == "":
+	case compound || word != "" || last.id == "" || s.passage.Section == "" && s.stack[0].rank >= rank && s.counts(rank, id):
 		last.aliases = append(last.aliases, parse(id))
 	}
 }
@@ -149,6 +149,14 @@ func (s *splitter) counts(rank int, id string) bool {
 	last, _ := strconv.Atoi(parse(s.stack[0].id)[0])
 	n, err := strconv.Atoi(id)
 	return err != nil || n > last
+}
+
+// isNextItem reports whether id goes on with a nested list whose last item is a section.
+func (s *splitter) isNextItem(rank int, id string) bool {
+	n, _ := strconv.Atoi(id)
+	return slices.ContainsFunc(s.stack, func(o open) bool {
+		return o.rank == rank && rank > s.stack[0].rank && strings.HasSuffix(o.id, "."+strconv.Itoa(n-1))
+	})
 }
 
 // parent closes the sections of this rank, and returns the one still open.

@@ -3,6 +3,7 @@ package sections
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"plumbline/ground"
 	"plumbline/judging/internal/exact/quotes"
@@ -97,6 +98,22 @@ func (c content) sentence(text string) (best string, share float64) {
 		}
 	}
 	return best, share
+}
+
+// surroundings returns the opening of text, and the sentences around those that could hold the content.
+func (c content) surroundings(text string) string {
+	_, best := c.sentence(text)
+	if best < nearlyAll {
+		return text
+	}
+	all := words.Sentences(text)
+	var kept strings.Builder
+	for i, s := range all {
+		if i < 2 || slices.ContainsFunc(all[i-2:min(len(all), i+3)], func(s words.Sentence) bool { return c.share(s.String()) == best }) {
+			kept.WriteString(s.String() + "\n")
+		}
+	}
+	return kept.String()
 }
 
 // elsewhere returns the parts in which the content stands, if that is not in the named text.

@@ -47,13 +47,8 @@ func Resolve(claim string, marked, all []ground.Passage) Resolution {
 	r := resolver{claim: claim, marked: marked, all: all, docs: group(marked, all)}
 	r.mentions = denials(claim, found[:min(len(found), maxMentions)])
 	var attributions []mention
-	quoted := quotes.Find(claim)
 	for _, m := range r.mentions {
-		// A reference within a quotation is the source's own, and is checked with the quotation.
-		inQuotation := slices.ContainsFunc(quoted, func(q ground.Span) bool {
-			return q.Start <= m.Start && m.End <= q.End && q.End-q.Start > m.End-m.Start+1
-		})
-		if !inQuotation && r.resolve(m) {
+		if !r.quotes(m) && r.resolve(m) {
 			attributions = append(attributions, m)
 		}
 	}
@@ -66,6 +61,18 @@ func Resolve(claim string, marked, all []ground.Passage) Resolution {
 		return Resolution{Denial: true, Statement: claim}
 	}
 	return r.Resolution
+}
+
+// quotes reports whether the mention stands within a quotation, with which it is checked.
+func (r *resolver) quotes(m mention) bool {
+	return slices.ContainsFunc(quotes.Find(r.claim), func(q ground.Span) bool {
+		return q.Start <= m.Start && m.End <= q.End && q.End-q.Start > m.End-m.Start+1
+	})
+}
+
+// copied reports whether the mention is the source's wording, as "this Section 16" is.
+func (r *resolver) copied(m mention) bool {
+	return r.quotes(m) || lastWord(before(r.claim, m.Start)) == "this"
 }
 
 func (r *resolver) where(keep func(*document) bool) []*document {
@@ -94,7 +101,7 @@ func (r *resolver) resolve(m mention) bool {
 	if supposed.MatchString(lead) && !m.refs[0].Denied {
 		return false
 	}
-	attributed := ours && !aside.MatchString(lead) && !asideAfter.MatchString(after(r.claim, m.End))
+	attributed := ours && !isAside(lead, after(r.claim, m.End))
 	for _, ref := range m.refs {
 		id := parse(ref.ID)
 		lacking := len(docs) > 0 && !slices.ContainsFunc(docs, func(d *document) bool { return !d.lacks(id) })
@@ -184,8 +191,9 @@ func (r *resolver) place(m mention) {
 	c := contentOf(clause, r.Statement)
 	holders := c.elsewhere(named.String(), others)
 	excuses := func(p part) bool {
+		p.text = c.surroundings(p.text)
 		return slices.ContainsFunc(m.refs, p.mentions) || slices.ContainsFunc(r.mentions, func(other mention) bool {
-			return other.covers(p) && strings.Contains(clause, r.claim[other.Start:other.End])
+			return other.covers(p) && strings.Contains(clause, r.claim[other.Start:other.End]) && !r.copied(other)
 		})
 	}
 	if len(holders) == 0 || slices.ContainsFunc(holders, excuses) {

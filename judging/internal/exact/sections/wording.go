@@ -33,7 +33,7 @@ var (
 	// aside matches the words before a section that the claim points to, but does not draw on.
 	aside = regexp.MustCompile(`(?i)\b(?:unlike|except|excluding|other than|apart from|aside from|besides|subject to|notwithstanding|despite|regardless of|unless|` +
 		`in addition to|see also|also see|but see|compared?|cf\.|contrast|rather than|instead of|outside|breach\w*|violat\w+|overrides?|not (?:in|under|by)|not apply to|appl(?:y|ies) to)(?: [^\s,;:]+){0,4} ?\(?$|\bnot$`)
-	asideAfter = regexp.MustCompile(`(?i)^\**(?: for (?:the |more |other |further )|,? (?:does|do) ?` + not + ` (?:say|state|mention|contain|cover|address|set|specify)| (?:is silent|says nothing))`)
+	asideAfter = regexp.MustCompile(`(?i)^\**(?:,? (?:does|do) ?` + not + ` (?:say|state|mention|contain|cover|address|set|specify)| (?:is silent|says nothing))`)
 
 	// frames match what only attributes a claim, with the words that take its place.
 	frames = []struct {
@@ -56,6 +56,12 @@ var (
 		provided given available supplied shared actually anywhere part numbered called labelled labeled real seem able unable sorry afraid unfortunately
 		asked cited note please only run runs end ends ending stop stops goes go up last final among version copy`)
 )
+
+// isAside reports whether the words around a mention point to it without drawing on it.
+func isAside(lead, rest string) bool {
+	pointer := lastWord(lead) == "see" || lastWord(lead) == "to"
+	return aside.MatchString(lead) || asideAfter.MatchString(rest) || pointer && strings.HasPrefix(rest, " for ")
+}
 
 // denials marks the references that the text says do not exist.
 func denials(text string, all []mention) []mention {
