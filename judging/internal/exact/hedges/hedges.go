@@ -3,6 +3,7 @@ package hedges
 
 import (
 	"slices"
+	"strings"
 
 	"plumbline/ground"
 	"plumbline/judging/internal/figures"
@@ -15,12 +16,16 @@ import (
 // prose without markers. Concurrent use is safe.
 func Check(claim string, cited []ground.Passage) []ground.Finding {
 	var (
-		read     *sentence
+		read     statement
+		glance   = glance{text: claim}
 		findings []ground.Finding
 	)
 	for i := range cited {
 		for _, s := range sourceOf(cited[i].Text).hedged {
-			if read == nil {
+			if !glance.touches(s) {
+				continue
+			}
+			if read.sentence == nil {
 				read = readClaim(claim)
 			}
 			share := read.shareIn(s)
@@ -44,7 +49,7 @@ func Check(claim string, cited []ground.Passage) []ground.Finding {
 const sameStatement, sameFigure = 0.65, 0.5
 
 // shareIn returns the share of the claim's content words that s holds.
-func (c *sentence) shareIn(s *sentence) float64 {
+func (c statement) shareIn(s *sentence) float64 {
 	held := 0
 	for _, stem := range c.stems {
 		if s.holds(stem) {
@@ -55,7 +60,7 @@ func (c *sentence) shareIn(s *sentence) float64 {
 }
 
 // drops reports whether the claim makes the statement that h governs in s without it, and in which words.
-func (c *sentence) drops(s *sentence, h hedge, share float64) (flat string, dropped bool) {
+func (c statement) drops(s *sentence, h hedge, share float64) (flat string, dropped bool) {
 	if h.kind == bound {
 		if share < sameFigure {
 			return "", false
@@ -69,7 +74,7 @@ func (c *sentence) drops(s *sentence, h hedge, share float64) (flat string, drop
 		return "", false
 	}
 	at := c.place(s, h)
-	if at < 0 || h.kind == modal && (at == 0 || c.words[at-1].Text == "to") || c.softens(at, s, h) || c.negated(at) != s.negated(h.governed) || !c.sameClause(at, s, h) {
+	if at < 0 || h.kind == modal && (at == 0 || c.words[at-1].Text == "to") || c.softens(at, s, h) || c.supposes(at) || c.negated(at) != s.negated(h.governed) || !c.sameClause(at, s, h) {
 		return "", false
 	}
 	from := at
@@ -81,7 +86,7 @@ func (c *sentence) drops(s *sentence, h hedge, share float64) (flat string, drop
 
 // place returns where the claim has the word that h governs, or -1. Of several
 // places, it is the one with the most neighbours in common with the source.
-func (c *sentence) place(s *sentence, h hedge) int {
+func (c statement) place(s *sentence, h hedge) int {
 	best, most := -1, -1
 	for at, w := range c.words {
 		if w.Stem != h.stem {
@@ -101,9 +106,17 @@ func (c *sentence) place(s *sentence, h hedge) int {
 	return best
 }
 
+var conditions = words.Set("if case event when where whenever unless whether")
+
+// supposes reports whether the word stands in a condition, which asserts nothing.
+func (c statement) supposes(at int) bool {
+	from := c.wordAt(strings.LastIndexAny(c.text[:c.words[at].Start], ",;:") + 1)
+	return c.has(conditions, min(from, at), at)
+}
+
 // softens reports whether the claim hedges the word at all. A hedge that is
 // copied from another part of the source's sentence does not stand in for h.
-func (c *sentence) softens(at int, s *sentence, h hedge) bool {
+func (c statement) softens(at int, s *sentence, h hedge) bool {
 	const reach = 3
 	flat := at > 0 && auxiliaries[c.words[at-1].Text]
 	for i, w := range c.words {
@@ -118,19 +131,9 @@ func (c *sentence) softens(at int, s *sentence, h hedge) bool {
 	return false
 }
 
-// repeats reports whether s has the claim's word between the same neighbours, outside h.
-func (s *sentence) repeats(c *sentence, i int, h hedge) bool {
-	for j, w := range s.words {
-		if w.Text == c.words[i].Text && j != h.first && s.neighbour(j, 1) == c.neighbour(i, 1) && s.neighbour(j, -1) == c.neighbour(i, -1) {
-			return true
-		}
-	}
-	return false
-}
-
 // dropsFromFigure returns the figure that the source gives as usual and the
 // claim, in other words, as certain: "usually arrives within five days".
-func (c *sentence) dropsFromFigure(s *sentence, h hedge, share float64) string {
+func (c statement) dropsFromFigure(s *sentence, h hedge, share float64) string {
 	const reach = 4
 	if h.kind != frequency || share < sameFigure || c.holds(h.stem) || c.has(softeners, 0, len(c.words)) || c.has(limits, 0, len(c.words)) {
 		return ""
@@ -147,7 +150,7 @@ func (c *sentence) dropsFromFigure(s *sentence, h hedge, share float64) string {
 
 // sameClause reports whether the claim uses the governed word as the source
 // does: after the same subject, or before the same words.
-func (c *sentence) sameClause(at int, s *sentence, h hedge) bool {
+func (c statement) sameClause(at int, s *sentence, h hedge) bool {
 	if at > 0 && nominal[c.words[at-1].Text] {
 		return false
 	}
@@ -159,7 +162,7 @@ func (c *sentence) sameClause(at int, s *sentence, h hedge) bool {
 	return subject || sameObject && (at > 0 || s.neighbour(h.first, -1) == "")
 }
 
-func (c *sentence) dropsBound(h hedge) (flat string, dropped bool) {
+func (c statement) dropsBound(h hedge) (flat string, dropped bool) {
 	for _, f := range c.figures() {
 		if f.Kind != h.figure.Kind || !f.Equal(h.figure) {
 			continue
@@ -173,7 +176,7 @@ func (c *sentence) dropsBound(h hedge) (flat string, dropped bool) {
 }
 
 // bounded reports whether the claim limits the figure in any words of its own.
-func (c *sentence) bounded(f figures.Figure, h hedge) bool {
+func (c statement) bounded(f figures.Figure, h hedge) bool {
 	at, end := c.wordAt(f.Start), c.wordAt(f.End)
 	return c.has(limits, 0, len(c.words)) || c.has(nearLimits, at-3, at) || c.has(afterLimits, end, end+3) ||
 		f.End < len(c.text) && c.text[f.End] == '+' || h.figure.Approximate && c.has(softeners, 0, len(c.words)) ||
@@ -181,29 +184,12 @@ func (c *sentence) bounded(f figures.Figure, h hedge) bool {
 }
 
 // saidFlatly reports whether a cited sentence gives the claim's statement with no such hedge.
-func saidFlatly(claim, hedged *sentence, h hedge, share float64, cited []ground.Passage) bool {
+func saidFlatly(c statement, hedged *sentence, h hedge, share float64, cited []ground.Passage) bool {
 	for i := range cited {
 		for _, s := range sourceOf(cited[i].Text).all() {
-			if own := claim.shareIn(s); own >= min(share, sameStatement) && s.states(hedged, h) && (own >= share || h.kind == bound || own > sameStatement) {
+			if own := c.shareIn(s); own >= min(share, sameStatement) && s.states(hedged, h) && (own >= share || h.kind == bound || own > sameStatement) {
 				return true
 			}
-		}
-	}
-	return false
-}
-
-// states reports whether s holds what h governs, somewhere free of hedges.
-func (s *sentence) states(hedged *sentence, h hedge) bool {
-	if h.kind == bound {
-		return slices.ContainsFunc(s.figures(), func(f figures.Figure) bool {
-			return f.Equal(h.figure) && !slices.ContainsFunc(s.hedges, func(own hedge) bool { return own.figure.Span == f.Span })
-		})
-	}
-	for at, w := range s.words {
-		if w.Stem == h.stem && !s.has(softeners, at-4, at) && (at == 0 || !nominal[s.words[at-1].Text]) &&
-			(s.text != hedged.text || s.neighbour(at, 1) == hedged.neighbour(h.governed, 1)) &&
-			!slices.ContainsFunc(s.hedges, func(own hedge) bool { return own.kind != bound && own.governed == at }) {
-			return true
 		}
 	}
 	return false

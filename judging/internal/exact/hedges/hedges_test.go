@@ -16,6 +16,7 @@ var cases = map[string]string{
 		Customers might be eligible for a refund. |
 		Customers can be eligible for a refund. |
 		Customers are not eligible for a refund. |
+		Write to us if customers are eligible for a refund. |
 		Refunds go to the card. |`,
 	"Refunds usually arrive within five days.": `
 		Refunds arrive within five days. | arrive>usually arrive

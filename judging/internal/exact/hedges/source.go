@@ -36,8 +36,11 @@ func readSentence(text string) *sentence {
 // framing is what an answer says about its sources, and no part of the statement.
 var framing = words.Stems(words.Split("yes according policy source passage document states says based"))
 
-func readClaim(text string) *sentence {
-	c := readSentence(text)
+// statement is a claim.
+type statement struct{ *sentence }
+
+func readClaim(text string) statement {
+	c := statement{readSentence(text)}
 	c.stems = slices.DeleteFunc(c.stems, func(stem string) bool { return framing[stem] })
 	return c
 }
@@ -118,4 +121,31 @@ func readSentences(text string, wanted func(string) bool) (all []*sentence) {
 		}
 	}
 	return all
+}
+
+// repeats reports whether s has the claim's word between the same neighbours, outside h.
+func (s *sentence) repeats(c statement, i int, h hedge) bool {
+	for j, w := range s.words {
+		if w.Text == c.words[i].Text && j != h.first && s.neighbour(j, 1) == c.neighbour(i, 1) && s.neighbour(j, -1) == c.neighbour(i, -1) {
+			return true
+		}
+	}
+	return false
+}
+
+// states reports whether s holds what h governs, somewhere free of hedges.
+func (s *sentence) states(hedged *sentence, h hedge) bool {
+	if h.kind == bound {
+		return slices.ContainsFunc(s.figures(), func(f figures.Figure) bool {
+			return f.Equal(h.figure) && !slices.ContainsFunc(s.hedges, func(own hedge) bool { return own.figure.Span == f.Span })
+		})
+	}
+	for at, w := range s.words {
+		if w.Stem == h.stem && !s.has(softeners, at-4, at) && (at == 0 || !nominal[s.words[at-1].Text]) &&
+			(s.text != hedged.text || s.neighbour(at, 1) == hedged.neighbour(h.governed, 1)) &&
+			!slices.ContainsFunc(s.hedges, func(own hedge) bool { return own.kind != bound && own.governed == at }) {
+			return true
+		}
+	}
+	return false
 }

@@ -153,10 +153,17 @@ func (c *comparison) candidates(f *mention) *field {
 	all, about := &field{equalFrame: -1}, c.about(f)
 	for i := range c.cited {
 		s := &c.cited[i]
+		var each candidate
 		for _, m := range s.mentions {
-			each := candidate{mention: m, from: s, words: s.held[m.in.unit] | s.heading}
-			each.score = c.weight(each.words & about)
-			all.consider(f, each)
+			if held := s.held[m.in.unit] | s.heading; held != each.words {
+				each.words, each.score = held, c.weight(held&about)
+			}
+			each.mention, each.from = m, s
+			// Among thousands of records, most are no better placed than those already listed.
+			outranked := len(all.rivals) == shortlist && each.score <= all.rivals[shortlist-1].score
+			if !outranked || !m.field() || f.Equal(m.Figure) {
+				all.consider(f, each)
+			}
 		}
 	}
 	return all
@@ -228,7 +235,7 @@ func (c *comparison) likeliest(f *mention, rivals []candidate) *candidate {
 	for i, r := range rivals {
 		rivals[i].frame = frameOf(f, r.mention)
 		score := r.score + c.weight(c.own(r.mention)&about) + float64(rivals[i].frame.length)/10
-		if sameValue(f, r.mention) {
+		if sameValue(f, r.mention) || f.near(ages, -3, 3) && r.near(ages, -3, 3) {
 			score++
 		}
 		if r.Bound == f.Bound && r.Unit == f.Unit {

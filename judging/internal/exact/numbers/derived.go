@@ -9,8 +9,8 @@ import (
 )
 
 var (
-	totals = words.Set("total totals totaling totalling totaled totalled combined together altogether sum overall both average averages")
-	gaps   = words.Set(`more less fewer difference extra additional save saves saving savings cheaper longer shorter higher lower increase
+	totals = words.Set("total totals totaling totalling totaled totalled combined together altogether sum overall both first average averages")
+	gaps   = words.Set(`more less fewer difference extra additional save saves saving savings cheaper faster slower sooner quicker short longer shorter higher lower increase
 		increased increases decrease decreased rose fell grew dropped up down remaining remain remains left later earlier after before gap plus including`)
 	yearly  = words.Set("year yearly annual annually")
 	monthly = words.Set("month monthly")

@@ -113,6 +113,9 @@ func (c *comparison) usersOwn(f *mention, rival *candidate) bool {
 		if rival == nil || c.states(rival.mention) || f.near(elapsed, 1, 1) || f.word(-1) == "your" {
 			return true
 		}
+		if instance(f) && direction(rival.mention) != 0 {
+			return true
+		}
 		if f.word(-1) != "" && f.word(-1) == rival.word(-1) && c.share(rival.words, c.about(f)) >= most {
 			continue // it takes the rule's place
 		}
@@ -124,6 +127,13 @@ func (c *comparison) usersOwn(f *mention, rival *candidate) bool {
 		}
 	}
 	return false
+}
+
+var articles = words.Set("a an")
+
+// instance reports whether f describes one case: "a $60 order", "an order of $60".
+func instance(f *mention) bool {
+	return direction(f) == 0 && !f.in.has(rules) && (f.near(articles, -1, -1) || f.word(-1) == "of" && f.near(articles, -3, -3))
 }
 
 // asked returns the last figures in the user's words.

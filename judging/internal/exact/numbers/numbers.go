@@ -20,7 +20,7 @@ const maxFigures = 64
 // prose without markers, and question holds the user's words. Concurrent use is safe.
 func Check(question, claim string, cited []ground.Passage) []ground.Finding {
 	found := figures.Find(claim)
-	if len(found) == 0 || len(cited) == 0 {
+	if len(cited) == 0 || !slices.ContainsFunc(found, func(f figures.Figure) bool { return !uncontested(f, cited) }) {
 		return nil
 	}
 	c := compare(question, readSentence(claim, found[:min(len(found), maxFigures)]), cited)
@@ -40,6 +40,21 @@ func Check(question, claim string, cited []ground.Passage) []ground.Finding {
 		}
 	}
 	return findings
+}
+
+// uncontested reports whether the passages give f and nothing to mistake it
+// for, in which case the claim's words need not be read.
+func uncontested(f figures.Figure, cited []ground.Passage) (given bool) {
+	for i := range cited {
+		for _, m := range sourceOf(&cited[i]).mentions {
+			if f.Equal(m.Figure) && (f.Kind != figures.Date || f.Value == m.Value) {
+				given = true
+			} else if m.Kind == f.Kind || m.Value == f.Value || min(m.Kind, f.Kind) == figures.Number {
+				return false
+			}
+		}
+	}
+	return given
 }
 
 // examine reports whether f is wrong, and what the source gives in its place, if anything.

@@ -105,6 +105,24 @@ var cases = map[string]string{
 		| Expect an answer in one day. |
 		| Expect an answer in 48 hours. | 48 hours>24 hours
 		| You can appoint ten admins. | ten>5`,
+	"Setup costs $40. The plan is $15 per month. Orders over $50 ship free. Standard shipping takes 5 days. Express shipping takes 2 days. A 10% restocking fee applies.": `
+		| The first month costs $55. |
+		| You pay $55 in the first month, with setup. |
+		| Express shipping is 3 days faster. |
+		| Express arrives 3 days sooner than standard shipping. |
+		| Shipping takes 2 to 5 days. |
+		| Standard shipping takes 5 days, while express takes only 2. |
+		| Shipping takes 5 days unless you choose express. |
+		| Without express shipping, it takes 5 days. |
+		| Express shipping takes less than a week. |
+		| Express shipping takes 5 days. | 5 days>2 days
+		| Three months cost $45. |
+		| Orders of $50 or less pay for shipping. |
+		My order is $35. Does it ship free? | No, you are $15 short. |
+		Will a $60 order ship free? | Yes, a $60 order ships free. |
+		Will it ship free if I spend $60? | Yes, an order of $60 ships free. |
+		I return a $200 chair. | The restocking fee is $20, so you get $180 back. |
+		Do orders over $30 ship free? | Yes, orders over $30 ship free. | $30>$50`,
 	"The hall opened on 3 March 2026 and seats 4,870 people. Doors close at 7 pm.": `
 		| It opened on 2026-03-03, and doors close at 19:00. |
 		| The hall opened on March 4, 2026. | March 4, 2026>3 March 2026

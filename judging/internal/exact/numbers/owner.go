@@ -9,7 +9,7 @@ import (
 
 var (
 	// With one of these, a word near a figure may not be what it is a figure of.
-	unordered   = words.Set("respectively except excluding unlike unless non other otherwise apart")
+	unordered   = words.Set("respectively except excluding unlike unless non other otherwise apart without")
 	identifiers = words.Set("id number no code sku ref reference")
 )
 
