@@ -87,7 +87,7 @@ func parse(quoted string) Quotation {
 	for _, gap := range append(omission.FindAllStringIndex(q.text, -1), []int{len(q.text), len(q.text)}) {
 		run := q.text[from:gap[0]]
 		p := piece{
-			folded:    fold(strings.TrimRight(strings.TrimLeft(run, ",;:. "), ",;:.!?。，  "+ignored)),
+			folded:    fold(strings.TrimRight(strings.TrimLeft(run, ",;:. "), ",;:.!?。 "+ignored)),
 			openStart: lastRune(q.text[:from]) == ']' && alphanumeric(firstRune(run)),
 			openEnd:   firstRune(q.text[gap[0]:]) == '[' && alphanumeric(lastRune(run)),
 		}

@@ -62,7 +62,7 @@ func newDocument(passage ground.Passage) *document {
 		title = line
 	}
 	d := &document{title: title, names: words.Stems(words.Split(title + " " + passage.Document))}
-	all := words.Split(title)
+	all := words.Split(after(title, 0))
 	for i := range all {
 		for _, name := range [][]words.Word{all[i:], words.Content(all[i:])} {
 			var initials strings.Builder

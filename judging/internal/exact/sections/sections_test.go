@@ -102,6 +102,16 @@ func TestResolveInWholeContract(t *testing.T) {
 		"Per §9.3, liability is capped at $5,000.":                                 "wrong_section §9.3: §9.4",
 		`Section 3 says "total liability shall not exceed" a sum.`:                 "wrong_section §3: §9.4",
 		"Provider defends Customer against patent suits (§6).":                     "wrong_section §6: §7",
+		"I could not find a Section 12.3 in the provided contract.":                "denial",
+		"The contract does not contain a §12.3.":                                   "denial",
+		"Section 12.3 is not part of this agreement.":                              "denial",
+		"No, §12.3 doesn't exist.":                                                 "denial",
+		"No, §12.3 caps liability.":                                                "unknown_section §12.3: §1 to §11",
+		"The cap of $5,000 is in §9.4, not §12.3.":                                 "cited",
+		"The cap of $5,000 is in §9.4 rather than Section 12.3.":                   "cited",
+		"The sources say nothing about §12.3.":                                     "denial",
+		"I have no information on Section 12.3.":                                   "denial",
+		"The agreement ends at §11, so §12.3 cannot be cited.":                     "denial",
 		"There is no §12.3.":                                                       "denial",
 		"The agreement has no Section 12.3; it only runs from §1 to §11.":          "denial",
 		"There is no §12.3, but §9.4 caps liability at $5,000.":                    "cited",
@@ -178,6 +188,13 @@ func TestAnyTextResolves(t *testing.T) {
 			t.Fatalf("statement %q", r.Statement)
 		}
 	})
+}
+
+func TestLastSectionOfLargeSource(t *testing.T) {
+	text := "§1.1 Filler. " + strings.Repeat("The parcel is on its way.\n", 40_000) + "§1.2 Cap. Liability is capped at $5,000."
+	if got := summary(Resolve("Per §1.3, liability is capped at $5,000.", nil, []ground.Passage{{Text: "§1 Terms\n" + text}})); got != "wrong_section §1.3: §1.2" {
+		t.Errorf("got %q", got)
+	}
 }
 
 func BenchmarkResolve(b *testing.B) {

@@ -13,7 +13,7 @@ import (
 const (
 	not      = `(?:\bnot|n['’]t|\bcannot|\bnever|\bunable to)`
 	isAbsent = `(?:(?:does|do|did) ?` + not + ` (?:\w+ly |seem to |appear to )?(?:exist|appear(?: in| anywhere| among|[.,;]|$))` +
-		`|(?:is|are|was|were|can|could) ?` + not + ` (?:be )?(?:present|found|located|there|real|(?:an? |one of the )(?:\w+ )?(?:section|clause|part|provision)|` +
+		`|(?:is|are|was|were|can?|could)? ?` + not + ` (?:be )?(?:present|found|located|cited|quoted|there|real|(?:an? |one of the )(?:\w+ )?(?:section|clause|part|provision)|` +
 		`(?:included |provided |listed |contained |mentioned |available )?(?:in|among|part of) (?:the|this|these|your|our|any|what|my)\b)` +
 		`|(?:is|are) (?:missing|absent|non-?existent)|(?:appears?|exists?) nowhere)`
 	verbs = `(?:states?|says?|provides?|specif(?:y|ies)|stipulates?|reads?|notes?|explains?|confirms?|clarif(?:y|ies)|makes? clear|establish(?:es)?|indicates?)`
@@ -24,12 +24,13 @@ const (
 )
 
 var (
-	deniedBefore = regexp.MustCompile(`(?i)(?:\bno(?: such| mention of| reference to| text for| sign of)?|\bnor(?: is there)?|\bneither|\blacks?|\bnon-?existent|` +
+	deniedBefore = regexp.MustCompile(`(?i)(?:\bno(?: such| mention of| reference to| text for| sign of| (?:information|details?) (?:on|about))?|\bnothing (?:on|about|numbered)|\bsilent (?:on|about)|\bnor(?: is there)?|\bneither|\blacks?|\bnon-?existent|` +
 		`\bno (?:section|clause|provision) (?:numbered|called|labell?ed)|\bthere (?:is|are) ?` + not + `|\bis ?n['’]t|` +
-		not + ` (?:\w+ly |able to |seem to |appear to )?(?:have|has|contains?|includes?|find|found|locate|see|lists?|mentions?)(?: (?:any )?(?:mention of|reference to))?)(?: an?| any| the)? ?["“]?$`)
+		not + ` (?:\w+ly |able to |seem to |appear to )?(?:have|has|contains?|includes?|find|found|locate|see|lists?|mentions?|cover|show|cite|quote|confirm)(?: (?:any |the )?(?:mention of|reference to|text of|information (?:on|about)))?)(?: an?| any| the)? ?["“]?$`)
 	deniedAfter = regexp.MustCompile(`(?i)^[*"”,]*(?: which| that you \w+| you \w+(?: to| about)?|,? however,)? ` + isAbsent)
 	deniedLater = regexp.MustCompile(`(?i)^[^§\d]{0,60}(?:\bno such (?:section|clause|article|provision)|\b(?:it|that section|this section) ` + isAbsent + `)`)
-	supposed    = regexp.MustCompile(`(?i)\b(?:you(?:r \w+)?(?: \w+){0,2} (?:asked|asking|mean|meant|mention\w*|cited?|refer\w*|thinking)(?: about| to| of)?|if there (?:is|were) an?|whether)$`)
+	// supposed matches the words before a section that the claim takes from the user, or rules out.
+	supposed = regexp.MustCompile(`(?i)\b(?:you(?:r \w+)?(?: \w+){0,2} (?:asked|asking|mean|meant|mention\w*|cited?|refer\w*|thinking)(?: about| to| of)?|if there (?:is|were) an?|whether|not(?: in| under)?|rather than(?: in)?|instead of)$`)
 	// aside matches the words before a section that the claim points to, but does not draw on.
 	aside = regexp.MustCompile(`(?i)\b(?:unlike|except|excluding|other than|apart from|aside from|besides|subject to|notwithstanding|despite|regardless of|unless|` +
 		`in addition to|see also|also see|but see|compared?|cf\.|contrast|rather than|instead of|outside|breach\w*|violat\w+|overrides?|not (?:in|under|by)|not apply to|appl(?:y|ies) to)(?: [^\s,;:]+){0,4} ?\(?$|\bnot$`)
@@ -54,7 +55,7 @@ var (
 		find found locate located see contain contains list listed lists mention mentions mentioned reference refer referred present missing absent
 		lack lacks nonexistent non existent agreement contract terms policy document documents source sources text excerpt excerpts passage passages
 		provided given available supplied shared actually anywhere part numbered called labelled labeled real seem able unable sorry afraid unfortunately
-		asked cited note please only run runs end ends ending stop stops goes go up last final among version copy`)
+		information say says silent cover asked cited quoted note please only run runs end ends ending stop stops goes go up last final among version copy`)
 )
 
 // isAside reports whether the words around a mention point to it without drawing on it.
