@@ -83,10 +83,23 @@ func (c *comparison) derived(f *mention, rival *candidate, all *field) bool {
 	if summed && (len(all.rivals) > maxTerms || rival != nil && rival.field()) {
 		return true // too many terms to try
 	}
-	if f.Kind == figures.Duration && c.betweenDates(f) || f.Kind == figures.Percent && c.proportion(f) {
+	if c.multiplies(f) || f.Kind == figures.Duration && c.betweenDates(f) || f.Kind == figures.Percent && c.proportion(f) {
 		return true
 	}
 	return c.computed(f, c.operands(f, all.rivals), summed || c.cues(gaps, rival) || c.joins(f, all.rivals))
+}
+
+// multiplies reports whether f is the quantity in a worked example: "three months cost $45", at $15 each.
+func (c *comparison) multiplies(f *mention) bool {
+	if f.Value <= 1 || f.Kind == figures.Money || f.Kind == figures.Percent {
+		return false
+	}
+	return slices.ContainsFunc(c.claim.mentions, func(product mention) bool {
+		return product.Kind == figures.Money &&
+			slices.ContainsFunc(c.everywhere(figures.Money, 2*maxTerms), func(each *mention) bool {
+				return each.in != c.claim && near(&product, each.Value*f.Value)
+			})
+	})
 }
 
 // cues reports whether the claim has a word of arithmetic that it did not take from the rival's sentence.
