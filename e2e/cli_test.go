@@ -29,18 +29,9 @@ func writeFiles(t *testing.T, files map[string]string) string {
 	return dir
 }
 
-func mustContain(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is not in:\n%s", part, text)
-		}
-	}
-}
-
 func TestAskShowsEachClaimWithItsEvidence(t *testing.T) {
 	out := cli(t, "", "ask", "--data-dir", t.TempDir(), "How long can I keep a borrowed tool?")
-	mustContain(t, out, "No chat model is set", "✓ supported", "[1] borrowing.md, §2.1: supports", "“You can keep a borrowed tool for 7 days.”")
+	contains(t, "the output", out, "No chat model is set", "✓ supported", "[1] borrowing.md, §2.1: supports", "“You can keep a borrowed tool for 7 days.”")
 	if strings.Contains(out, "\x1b") {
 		t.Error("colour went to a pipe")
 	}
@@ -68,12 +59,12 @@ func TestIndexSkipsWhatItCannotReadAndRedoesOnlyWhatChanged(t *testing.T) {
 	docs := writeFiles(t, map[string]string{"a.md": "Parking is free.", "b.txt": "Dogs are welcome.", "c.md": "\x00\x01\x02\x00\xff"})
 	args := []string{"--docs", docs, "--data-dir", t.TempDir()}
 	first := harness.Run(t, "", harness.Binary(t), append([]string{"index"}, args...)...)
-	mustContain(t, first.Stdout, "2 indexed, 0 unchanged, 0 removed, 1 skipped")
-	mustContain(t, first.Stderr, "c.md")
+	contains(t, "the output", first.Stdout, "2 indexed, 0 unchanged, 0 removed, 1 skipped")
+	contains(t, "the output", first.Stderr, "c.md")
 	if err := os.WriteFile(filepath.Join(docs, "a.md"), []byte("Parking costs $4 an hour."), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	mustContain(t, cli(t, "", append([]string{"index"}, args...)...), "1 indexed, 1 unchanged")
+	contains(t, "the output", cli(t, "", append([]string{"index"}, args...)...), "1 indexed, 1 unchanged")
 
 	found := strings.Split(strings.TrimSpace(cli(t, "parking\r\npets\r\n", append([]string{"search", "--json"}, args...)...)), "\n")
 	if len(found) != 2 || gjson.Get(found[0], "0.text").Str != "Parking costs $4 an hour." || gjson.Get(found[1], "0.document").Str != "b.txt" {
@@ -94,14 +85,14 @@ func TestCheckKeepsOrderAndNamesABadLine(t *testing.T) {
 		if got != want || out.Status != 2 {
 			t.Errorf("%s: status %d, %s", name, out.Status, got)
 		}
-		mustContain(t, out.Stderr, "line 2")
+		contains(t, "the output", out.Stderr, "line 2")
 	}
 }
 
 func TestBadUsageExitsWithTwoAndNamesTheCause(t *testing.T) {
 	dir := writeFiles(t, map[string]string{"good.yaml": "agents: {a: {}, b: {}}", "bad.yaml": "agents:\n  a: {stirct: true}"})
 	good, bad := filepath.Join(dir, "good.yaml"), filepath.Join(dir, "bad.yaml")
-	mustContain(t, cli(t, "", "config", "check", "--config", good), "is valid: 2 agents")
+	contains(t, "the output", cli(t, "", "config", "check", "--config", good), "is valid: 2 agents")
 	for cause, args := range map[string][]string{
 		"bad.yaml:2:":                  {"config", "check", bad},
 		`did you mean "strict"`:        {"serve", "--config", bad},

@@ -69,7 +69,7 @@ func TestTheFirstRunWorksAsTheReadmeAndItsOwnOutputSay(t *testing.T) {
 		}
 	}
 	python := harness.Tool(t, "python/bin/python", "test")
-	mustContain(t, harness.Succeed(t, here.Replace(fencedBlocks(t, "README.md", "python")[0]), python, "-"),
+	contains(t, "the output", harness.Succeed(t, here.Replace(fencedBlocks(t, "README.md", "python")[0]), python, "-"),
 		"supported You can keep a borrowed tool for 7 days.")
 }
 

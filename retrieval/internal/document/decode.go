@@ -3,16 +3,12 @@ package document
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/unicode/norm"
+
+	"plumbline/internal/textfile"
 )
 
 var errBinary = errors.New("the file is binary, not text")
@@ -28,73 +24,13 @@ var tidy = strings.NewReplacer(
 // decoded makes a reader of bytes from a reader of clean UTF-8.
 func decoded(read func(text string) (Document, error)) func([]byte) (Document, error) {
 	return func(data []byte) (Document, error) {
-		text, err := decode(data)
-		if err != nil {
-			return Document{}, err
+		data = textfile.Decode(data)
+		if isBinary(data) {
+			return Document{}, errBinary
 		}
+		text := string(data)
 		return read(norm.NFC.String(tidy.Replace(colourCode.ReplaceAllString(text, ""))))
 	}
-}
-
-func decode(data []byte) (string, error) {
-	if wide := wideEncoding(data); wide != nil {
-		var err error
-		if data, err = wide.NewDecoder().Bytes(data); err != nil {
-			return "", fmt.Errorf("decode text: %w", err)
-		}
-	}
-	if isBinary(data) {
-		return "", errBinary
-	}
-	if utf8.Valid(data) {
-		return string(data), nil
-	}
-	return decodeWindows1252(data), nil
-}
-
-// decodeWindows1252 also reads UTF-8 into which a paste has left a few bytes of it.
-func decodeWindows1252(data []byte) string {
-	lead := 0 // of UTF-8 characters over stray bytes
-	for _, r := range string(data) {
-		if r == utf8.RuneError {
-			lead--
-		} else if r >= utf8.RuneSelf {
-			lead++
-		}
-	}
-	var text strings.Builder
-	for len(data) > 0 {
-		r, size := utf8.DecodeRune(data)
-		if lead < 0 || r == utf8.RuneError && size == 1 {
-			r, size = charmap.Windows1252.DecodeByte(data[0]), 1
-		}
-		text.WriteRune(r)
-		data = data[size:]
-	}
-	return text.String()
-}
-
-// wideEncoding recognises UTF-16 and UTF-32 by their mark, and UTF-16 without
-// one by the zero byte that goes with each ASCII character.
-func wideEncoding(data []byte) encoding.Encoding {
-	var zeros [2]int
-	sample := data[:min(len(data), 4096)]
-	for i, b := range sample {
-		if b == 0 {
-			zeros[i%2]++
-		}
-	}
-	mostlyZero := func(side int) bool { return zeros[side] > len(sample)/16 && zeros[side] > 8*zeros[1-side] }
-	starts := func(mark string) bool { return bytes.HasPrefix(data, []byte(mark)) }
-	switch {
-	case starts("\xff\xfe\x00\x00"), starts("\x00\x00\xfe\xff"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case starts("\xff\xfe"), starts("\xfe\xff"), mostlyZero(1):
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case mostlyZero(0):
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	}
-	return nil
 }
 
 func isBinary(data []byte) bool {
