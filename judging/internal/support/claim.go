@@ -35,8 +35,9 @@ func (c claim) bigramShare(shared map[bigram]bool) float64 {
 	return float64(len(shared)) / float64(max(len(c.bigrams), 1))
 }
 
-func newClaim(query Query, labelled func(stem string) bool) claim {
-	text := restate(bare(words.Plain(query.Claim), labelled), query.Passages)
+func newClaim(query Query, sources []*source, labelled func(stem string) bool) claim {
+	text := restate(bare(words.Plain(query.Claim), labelled), sources)
+	text = respell(text, sources)
 	if yesOrNo.MatchString(text) {
 		text = strings.TrimSpace(words.Plain(query.Question) + " " + text)
 	}

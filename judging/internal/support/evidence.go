@@ -115,7 +115,8 @@ func (r *reading) antecedent(s *sentence) *sentence {
 // alone, keeping the half with most of the claim. It reports whether it could.
 func (r *reading) narrowBest() bool {
 	const shortest = 200
-	best := *r.best()
+	best, narrowed := *r.best(), *r.best().unit
+	best.unit = &narrowed // the original is shared
 	text := best.String()
 	if len(text) < shortest {
 		return false

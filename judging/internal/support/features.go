@@ -24,10 +24,14 @@ var features = []struct {
 	{"neighbours_together", neighboursTogether},
 	{"bigrams_in_best", func(r *reading) float64 { return r.best().phrasing }},
 	{"fragment", func(r *reading) float64 { return flag(r.fragment() >= 0 && !r.clipped()) }},
-	{"number_missing", func(r *reading) float64 { return flag(slices.ContainsFunc(r.claim.content, r.missingNumber)) }},
-	{"names_missing", namesMissing},
+	{"number_replaced", func(r *reading) float64 { return r.best().phrasing * flag(r.lacks(words.Word.Number)) }},
+	{"name_replaced", func(r *reading) float64 { return math.Pow(r.best().phrasing, 2) * flag(r.lacks(isName)) }},
 	{"negation_missing", negationMissing},
 
+	// Long evidence has a claim's words by chance, and leaves the model more to miss.
+	{"evidence_length", evidenceLength},
+	{"entails_by_length", func(r *reading) float64 { return logistic.Logit(r.entails()) * evidenceLength(r) }},
+	{"best_length", func(r *reading) float64 { return math.Log(float64(min(max(r.best().length, 8), evidenceWords))) }},
 	// A near copy with its meaning reversed, which overlap alone would pass.
 	{"copy_contradicted", func(r *reading) float64 { return r.focus.Contradicts * r.nearCopy() }},
 	{"phrasing_contradicted", func(r *reading) float64 { return r.focus.Contradicts * math.Pow(r.best().phrasing, 2) }},
@@ -61,9 +65,22 @@ func flag(on bool) float64 {
 
 func (r *reading) entails() float64 { return max(r.whole.Entails, r.focus.Entails) }
 
-func (r *reading) missing(word words.Word) bool { return !r.found[word.Stem] }
+// lacks reports whether the claim has a word of some kind that the passages do not.
+func (r *reading) lacks(kind func(words.Word) bool) bool {
+	return slices.ContainsFunc(r.claim.content, func(w words.Word) bool { return kind(w) && !r.found[w.Stem] })
+}
 
-func (r *reading) missingNumber(word words.Word) bool { return word.Number() && r.missing(word) }
+func isName(word words.Word) bool { return word.Capital && word.Start > 0 }
+
+// evidenceLength is on a log scale, and held within the range that the fit has seen.
+func evidenceLength(r *reading) float64 {
+	const shortest, usual, longest = 50, 250, 1000
+	length := 0
+	for _, s := range r.sentences {
+		length += s.length
+	}
+	return math.Log(float64(min(max(length, shortest), longest)) / usual)
+}
 
 // nearCopy is close to zero unless one sentence has almost all of the claim's words.
 func (r *reading) nearCopy() float64 { return math.Pow(r.share(r.best().stems), 4) }
@@ -89,10 +106,6 @@ func neighboursTogether(r *reading) float64 {
 func negationMissing(r *reading) float64 {
 	denies := func(s *sentence) bool { return slices.ContainsFunc(words.Split(s.String()), words.Word.Negation) }
 	return flag(slices.ContainsFunc(r.claim.words, words.Word.Negation) && !slices.ContainsFunc(r.selected, denies))
-}
-
-func namesMissing(r *reading) float64 {
-	return math.Log1p(count(r.claim.content, func(w words.Word) bool { return w.Capital && w.Start > 0 && r.missing(w) }))
 }
 
 // namesSwapped is high where exchanging two names makes the claim a near copy of the best sentence.

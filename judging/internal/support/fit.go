@@ -15,6 +15,8 @@ import (
 type Fit struct {
 	Bias    float64            `json:"bias"`
 	Weights map[string]float64 `json:"weights"`
+	// Caution is the share taken off negative log-odds, so that fewer good claims are removed. It moves no verdict.
+	Caution float64 `json:"caution"`
 }
 
 // fitJSON is written by "go run ./judging/cmd/fit claims --write".
@@ -36,6 +38,9 @@ func (f Fit) predict(r *reading) float64 {
 		if weight := f.Weights[feature.name]; weight != 0 {
 			logOdds += weight * feature.measure(r)
 		}
+	}
+	if logOdds < 0 {
+		logOdds *= 1 - f.Caution
 	}
 	return logistic.Sigmoid(logOdds)
 }

@@ -40,13 +40,14 @@ type Judgment struct {
 type Judge struct {
 	model Entailer
 	fit   Fit
+	shelf *shelf
 }
 
 // New returns the judge with the fit that is built in.
-func New(model Entailer) *Judge { return &Judge{model, builtIn()} }
+func New(model Entailer) *Judge { return &Judge{model, builtIn(), newShelf()} }
 
 // With returns a judge that uses another fit.
-func (j *Judge) With(fit Fit) *Judge { return &Judge{j.model, fit} }
+func (j *Judge) With(fit Fit) *Judge { return &Judge{j.model, fit, j.shelf} }
 
 // Revision changes with the fit, and with the model if that can name its revision.
 func (j *Judge) Revision() string {
@@ -57,8 +58,20 @@ func (j *Judge) Revision() string {
 	return j.fit.digest(revision)
 }
 
-// clippedSupport caps a claim that copies its source but for a negation before it.
-const clippedSupport = 0.3
+// ceiling is the most support that a claim can have, given the faults that rules find in it.
+func (r *reading) ceiling() float64 {
+	switch {
+	case r.recorded == contrary:
+		return 0.1
+	case r.recorded == blank:
+		return 0.15
+	case r.clipped():
+		return 0.3
+	case r.unconditional(), r.recorded == presumed:
+		return 0.4
+	}
+	return 1
+}
 
 // Judge weighs the claim against the passages. Besides the model's errors, it
 // returns ones that wrap ground.ClaimTooLong or ground.UnsupportedLanguage.
@@ -73,10 +86,8 @@ func (j *Judge) Judge(ctx context.Context, query Query) (Judgment, error) {
 		support = 1
 	case len(r.selected) == 0:
 		support = 0
-	case r.clipped():
-		support = min(j.fit.predict(r), clippedSupport)
 	default:
-		support = j.fit.predict(r)
+		support = min(j.fit.predict(r), r.ceiling())
 	}
 	if !r.verbatim && r.restsOnForeignText(support >= ground.SupportedFrom) {
 		return Judgment{}, fmt.Errorf("the evidence is not in English: %w", ground.UnsupportedLanguage)
@@ -86,9 +97,10 @@ func (j *Judge) Judge(ctx context.Context, query Query) (Judgment, error) {
 
 // Measure returns the features that Judge weighs, in the order of FeatureNames.
 // They are nil where there is nothing to weigh: a verbatim claim, or no evidence.
+// So they are for a claim that is at odds with a record, since a rule settles it.
 func (j *Judge) Measure(ctx context.Context, query Query) ([]float64, error) {
 	r, err := j.read(ctx, query)
-	if err != nil || r.verbatim || len(r.selected) == 0 {
+	if err != nil || r.verbatim || len(r.selected) == 0 || r.recorded != unrecorded {
 		return nil, err
 	}
 	return measure(r), nil
@@ -102,7 +114,7 @@ func (r *reading) relation(support float64) ground.Relation {
 		return ground.Supports
 	case len(r.selected) == 0:
 		return ground.SaysNothing
-	case r.clipped(), r.focus.Contradicts >= 0.5 && r.share(r.best().stems) >= sharedSubject:
+	case r.recorded == contrary, r.clipped(), r.focus.Contradicts >= 0.5 && r.share(r.best().stems) >= sharedSubject:
 		return ground.Contradicts
 	default:
 		return ground.SaysNothing

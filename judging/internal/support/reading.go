@@ -24,6 +24,7 @@ const (
 type reading struct {
 	claim    claim
 	passages []ground.Passage
+	sources  []*source
 	// labels holds the stems of each passage's title, heading and section.
 	labels    []map[string]bool
 	sentences []*sentence
@@ -34,6 +35,7 @@ type reading struct {
 	// bestWords are the words of the best sentence.
 	bestWords []words.Word
 	verbatim  bool
+	recorded  standing
 	// whole is the model's reading of the selection; focus, of the best
 	// sentence alone where that holds much of the claim, and otherwise the same.
 	whole, focus embedded.Entailment
@@ -41,13 +43,11 @@ type reading struct {
 
 // sentence is a unit of evidence.
 type sentence struct {
-	words.Sentence
+	*unit
 	// passage and index place it among the query's passages and the reading's sentences.
 	passage, index int
 	// length counts its words, those of the lead included.
 	length int
-	// anaphoric says that it opens with a pronoun.
-	anaphoric bool
 	// phrasing is the share of the claim's bigrams that it has.
 	phrasing float64
 	// stems holds those of the claim's stems that the sentence has.
@@ -57,9 +57,13 @@ type sentence struct {
 func (j *Judge) read(ctx context.Context, query Query) (*reading, error) {
 	r := &reading{passages: query.Passages}
 	for _, passage := range query.Passages {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		r.sources = append(r.sources, j.shelf.parsed(passage.Text))
 		r.labels = append(r.labels, words.Stems(words.Split(label(passage))))
 	}
-	r.claim = newClaim(query, r.labelled)
+	r.claim = newClaim(query, r.sources, r.labelled)
 	if err := r.index(ctx); err != nil {
 		return nil, err
 	}
@@ -74,51 +78,52 @@ func (j *Judge) read(ctx context.Context, query Query) (*reading, error) {
 	case len(r.sentences) == 0 || len(r.claim.words) == 0:
 		return r, nil
 	}
-	r.selected = r.selectEvidence()
+	r.selected, r.recorded = r.selectEvidence(), r.standing()
 	err := j.entail(ctx, r)
 	r.bestWords = words.Split(r.best().String())
 	return r, err
 }
 
-// index splits the passages and notes where the claim's words stand.
+// index notes where the claim's words stand.
 func (r *reading) index(ctx context.Context) error {
 	r.found = map[string]bool{}
 	for stem := range r.claim.stems {
 		r.found[stem] = r.labelled(stem)
 	}
-	for p, passage := range r.passages {
-		for _, unit := range words.Sentences(passage.Text) {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			r.add(unit, p)
+	for p, s := range r.sources {
+		for i := range s.units {
+			r.add(&s.units[i], p)
 		}
 	}
-	return nil
+	return ctx.Err()
 }
 
-var pronouns = words.Set("it its they their he his she her this these that those")
-
-func (r *reading) add(unit words.Sentence, passage int) {
-	all := words.Split(unit.String())
-	if len(all) == 0 {
-		return
-	}
-	stems, shared := map[string]bool{}, map[bigram]bool{}
+func (r *reading) add(u *unit, passage int) {
+	s := &sentence{unit: u, passage: passage, index: len(r.sentences), length: len(u.sequence)}
+	shared := map[bigram]bool{}
 	previous := ""
-	for _, word := range all {
-		if r.claim.stems[word.Stem] {
-			stems[word.Stem], r.found[word.Stem] = true, true
+	for _, stem := range u.sequence {
+		if r.claim.stems[stem] {
+			if s.stems == nil {
+				s.stems = map[string]bool{}
+			}
+			s.stems[stem], r.found[stem] = true, true
 		}
-		if pair := (bigram{previous, word.Stem}); r.claim.bigrams[pair] {
+		if pair := (bigram{previous, stem}); r.claim.bigrams[pair] {
 			shared[pair] = true
 		}
-		previous = word.Stem
+		previous = stem
 	}
-	r.sentences = append(r.sentences, &sentence{
-		Sentence: unit, passage: passage, index: len(r.sentences), length: len(all),
-		anaphoric: pronouns[all[0].Text], phrasing: r.claim.bigramShare(shared), stems: stems,
-	})
+	s.phrasing = r.claim.bigramShare(shared)
+	r.sentences = append(r.sentences, s)
+}
+
+// uses counts how often the passages have a stem.
+func (r *reading) uses(stem string) (n int) {
+	for _, s := range r.sources {
+		n += s.vocabulary[stem]
+	}
+	return n
 }
 
 // entail has the model read the selection, less its weakest sentences if the pair is too long.

@@ -1,11 +1,10 @@
 package support
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
-
-	"plumbline/ground"
 )
 
 var (
@@ -37,28 +36,39 @@ type quantity struct {
 	value int
 }
 
+// wordings is how a text writes its periods and times.
+type wordings struct {
+	first   map[quantity]string
+	written map[string]bool
+}
+
+func wordingsOf(text string) wordings {
+	w := wordings{map[quantity]string{}, map[string]bool{}}
+	for _, match := range timeOrPeriod.FindAllStringSubmatch(text, -1) {
+		way := strings.ReplaceAll(match[0], ")", "")
+		w.written[way] = true
+		if q := quantityOf(match); q.scale != unreadable && w.first[q] == "" {
+			w.first[q] = way
+		}
+	}
+	return w
+}
+
 // restate writes the claim's periods and times as the passages do, since the
 // model does not know that "two weeks" is "14 days", or "9 pm" is "21:00".
-func restate(claim string, passages []ground.Passage) string {
-	if !timeOrPeriod.MatchString(claim) {
-		return claim
-	}
-	first, written := map[quantity]string{}, map[string]bool{}
-	for _, passage := range passages {
-		for _, match := range timeOrPeriod.FindAllStringSubmatch(passage.Text, -1) {
-			way := strings.ReplaceAll(match[0], ")", "")
-			written[way] = true
-			if q := quantityOf(match); q.scale != unreadable && first[q] == "" {
-				first[q] = way
-			}
-		}
-	}
+func restate(claim string, sources []*source) string {
 	return timeOrPeriod.ReplaceAllStringFunc(claim, func(own string) string {
-		theirs := first[quantityOf(timeOrPeriod.FindStringSubmatch(own))]
-		if theirs == "" || written[own] || strings.Contains(own, ")") {
+		if strings.Contains(own, ")") {
 			return own
 		}
-		return theirs
+		theirs, q := "", quantityOf(timeOrPeriod.FindStringSubmatch(own))
+		for _, s := range sources {
+			if s.wordings.written[own] {
+				return own
+			}
+			theirs = cmp.Or(theirs, s.wordings.first[q])
+		}
+		return cmp.Or(theirs, own)
 	})
 }
 

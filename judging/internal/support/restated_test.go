@@ -13,7 +13,7 @@ func TestRestate(t *testing.T) {
 		{"Pay in two weeks.", "Return it in 14 days. Pay in two weeks.", "Pay in two weeks."},
 		{"It takes twenty-one days.", "It takes 24 hours.", "It takes twenty-one days."},
 	} {
-		if got := restate(c.claim, ask("", c.passage).Passages); got != c.want {
+		if got := restate(c.claim, []*source{parse(c.passage)}); got != c.want {
 			t.Errorf("%q by %q: got %q", c.claim, c.passage, got)
 		}
 	}

@@ -1,6 +1,7 @@
 package support
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,16 +17,15 @@ func (r *reading) quoted(written string) []*sentence {
 	for _, part := range slices.Concat(forms...) {
 		sources[spelling(part.String(), part.Partial)] = nil
 	}
-	note := func(s *sentence, text string) {
-		key := spelling(text, s.Partial)
+	note := func(s *sentence, key string) {
 		if earlier, wanted := sources[key]; wanted && earlier == nil {
 			sources[key] = s
 		}
 	}
 	for _, s := range r.sentences {
-		note(s, s.String())
-		if s.Lead != "" && len(s.stems) > 0 && !forbids(words.Split(s.Lead)) {
-			note(s, s.Text)
+		note(s, s.spelled)
+		if s.spelledAlone != "" && len(s.stems) > 0 {
+			note(s, s.spelledAlone)
 		}
 	}
 	for _, parts := range forms {
@@ -97,4 +97,12 @@ func (r *reading) clipped() bool {
 		}
 	}
 	return false
+}
+
+var limiter = regexp.MustCompile(`(?i)^[ ,(—–-]*(?:but )?(?:unless|except|provided that|only (?:if|when|after|with)|(?:as|so) long as)\b`)
+
+// unconditional reports whether the claim is a fragment that stops just before its sentence's exception.
+func (r *reading) unconditional() bool {
+	at := r.fragment()
+	return at >= 0 && limiter.MatchString(r.best().String()[r.bestWords[at+len(r.claim.words)-1].End:])
 }
