@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"slices"
 	"strings"
 
@@ -19,27 +20,28 @@ import (
 
 const (
 	claimsFitPath = "judging/internal/support/fit.json"
-	claimsPenalty = 3
+	claimsPenalty = 6
 	// rowsPerSet is what each labelled set counts for, whatever its size.
 	rowsPerSet = 400
 )
 
 func claimsCommand(opts *options) *cobra.Command {
-	var without []string
+	var flags claimFlags
 	command := &cobra.Command{
 		Use:   "claims",
 		Short: "Fit claim support, and score each labelled set by a fit that left it out",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return fitClaims(command.Context(), *opts, without, command.OutOrStdout(), command.ErrOrStderr())
+			return fitClaims(command.Context(), *opts, flags, command.OutOrStdout(), command.ErrOrStderr())
 		},
 	}
-	command.Flags().StringSliceVar(&without, "without", nil, "features to leave out, to measure what they add")
+	command.Flags().StringSliceVar(&flags.without, "without", nil, "features to leave out, to measure what they add")
+	command.Flags().BoolVar(&flags.skipNoisy, "skip-expertqa", false, "do not score the set that is held back, while trying features")
 	return command
 }
 
-func fitClaims(ctx context.Context, opts options, without []string, out, progress io.Writer) error {
-	for _, name := range without {
+func fitClaims(ctx context.Context, opts options, flags claimFlags, out, progress io.Writer) error {
+	for _, name := range flags.without {
 		if !slices.Contains(support.FeatureNames(), name) {
 			return fmt.Errorf("no feature is named %q; there are %s", name, strings.Join(support.FeatureNames(), ", "))
 		}
@@ -56,7 +58,7 @@ func fitClaims(ctx context.Context, opts options, without []string, out, progres
 	}
 	defer outputs.Close()
 
-	fitter := claimFitter{support.New(cachedEntailer{models, outputs}), models.Workers(), without, progress}
+	fitter := claimFitter{support.New(cachedEntailer{models, outputs}), models.Workers(), flags, progress}
 	report, err := fitter.run(ctx, data)
 	if err != nil {
 		return err
@@ -64,13 +66,21 @@ func fitClaims(ctx context.Context, opts options, without []string, out, progres
 	if _, err := io.WriteString(out, report.String()); err != nil || !opts.write {
 		return err
 	}
-	return writeJSON(claimsFitPath, report.fit)
+	if err := writeJSON(claimsFitPath, report.fit); err != nil {
+		return err
+	}
+	return os.WriteFile(calibrationPath, []byte(report.pooled().calibrationPlot()), 0o644)
+}
+
+type claimFlags struct {
+	without   []string
+	skipNoisy bool
 }
 
 type claimFitter struct {
-	judge    *support.Judge
-	workers  int
-	without  []string
+	judge   *support.Judge
+	workers int
+	claimFlags
 	progress io.Writer
 }
 
@@ -87,8 +97,9 @@ func (f claimFitter) run(ctx context.Context, data claimData) (report claimRepor
 		}
 		examples = append(examples, measured)
 	}
+	labelled, taught := examples[:len(data.labelled)], slices.Concat(examples[len(data.labelled):]...)
 	for i, set := range data.labelled {
-		fit, err := f.fit(slices.Concat(slices.Concat(examples[:i], examples[i+1:])...))
+		fit, err := fitSupport(leaveOut(labelled, i), taught)
 		if err != nil {
 			return report, err
 		}
@@ -98,11 +109,14 @@ func (f claimFitter) run(ctx context.Context, data claimData) (report claimRepor
 		}
 		report.leftOut = append(report.leftOut, scores...)
 	}
-	if report.fit, err = f.fit(slices.Concat(examples...)); err != nil {
+	if report.fit, err = fitSupport(labelled, taught); err != nil {
 		return report, err
 	}
 	if report.edited, err = f.score(ctx, report.fit, data.unseen...); err != nil {
 		return report, err
+	}
+	if f.skipNoisy {
+		return report, nil
 	}
 	report.noisy, err = f.score(ctx, report.fit, data.noisy)
 	return report, err
@@ -126,38 +140,21 @@ func (f claimFitter) measure(ctx context.Context, set claimSet, weight float64) 
 	return slices.DeleteFunc(examples, func(e logistic.Example) bool { return e.Features == nil }), err
 }
 
-func (f claimFitter) fit(examples []logistic.Example) (support.Fit, error) {
-	model, err := logistic.Fit(examples, claimsPenalty)
+func fitSupport(labelled [][]logistic.Example, taught []logistic.Example) (support.Fit, error) {
+	model, err := logistic.Fit(slices.Concat(slices.Concat(labelled...), taught), claimsPenalty)
+	if err != nil {
+		return support.Fit{}, err
+	}
+	shrink, err := caution(labelled, taught)
 	if err != nil {
 		return support.Fit{}, err
 	}
 	round := func(x float64) float64 { return math.Round(x*1e4) / 1e4 }
-	fit := support.Fit{Bias: round(model.Bias), Weights: map[string]float64{}}
+	fit := support.Fit{Bias: round(model.Bias), Weights: map[string]float64{}, Caution: round(shrink)}
 	for i, name := range support.FeatureNames() {
 		fit.Weights[name] = round(model.Weights[i])
 	}
 	return fit, nil
-}
-
-// score judges sets as the proxy would, were fit built in.
-func (f claimFitter) score(ctx context.Context, fit support.Fit, sets ...claimSet) ([]claimScores, error) {
-	judge := f.judge.With(fit)
-	var all []claimScores
-	for _, set := range sets {
-		fmt.Fprintf(f.progress, "scoring %s (%d rows)\n", set.name, len(set.rows))
-		doubts, err := each(ctx, f.workers, set.rows, func(ctx context.Context, row claimRow) (logistic.Outcome, error) {
-			judgment, err := judge.Judge(ctx, row.query)
-			if unreadable(err) {
-				return logistic.Outcome{Score: unchecked, Positive: !row.supported}, nil
-			}
-			return logistic.Outcome{Score: 1 - judgment.Support, Positive: !row.supported}, err
-		})
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, claimScores{set.name, doubts})
-	}
-	return all, nil
 }
 
 func unreadable(err error) bool {

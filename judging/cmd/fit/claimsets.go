@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"plumbline/ground"
 	"plumbline/judging/internal/support"
@@ -39,8 +40,8 @@ func readClaimSet(data, name string) (claimSet, error) {
 			return claimSet{}, fmt.Errorf("%s: row %q has the unknown label %q", path, line.ID, line.Label)
 		}
 		query := support.Query{Question: line.Question, Claim: line.Claim}
-		for _, text := range line.Passages {
-			query.Passages = append(query.Passages, ground.Passage{Text: text})
+		for i, text := range line.Passages {
+			query.Passages = append(query.Passages, ground.Passage{N: i + 1, Text: text})
 		}
 		set.rows = append(set.rows, claimRow{query, line.Label == "supported"})
 	}
@@ -69,6 +70,7 @@ func readClaimData(dir string) (data claimData, err error) {
 	if data.taught, err = editedSets(filepath.Join(dir, "docs", "contracts")); err != nil {
 		return data, err
 	}
+	data.taught = slices.DeleteFunc(data.taught, func(set claimSet) bool { return leftToRules[set.name] })
 	data.unseen, err = editedSets(filepath.Join(dir, "docs", "policies"))
 	return data, err
 }

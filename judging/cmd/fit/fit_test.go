@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"plumbline/ground"
 )
 
 func TestEdits(t *testing.T) {
@@ -20,11 +22,34 @@ func TestEdits(t *testing.T) {
 		{swapParties, "Customer pays Provider.", "Provider pays Customer."},
 		{swapParties, "Customer and Provider agree.", ""},
 		{changeNumber, "Section 4 allows 30 days.", "Section 4 allows 46 days."},
+		{replaceName, "We tell GitHub at once.", "We tell Texas at once."},
+		{changeUnit, "Pay within 30 days.", "Pay within 30 weeks."},
+		{changeUnit, "Pay $30.", "Pay €30."},
+		{changeSection, "See Section 9.", "See Section 10."},
+		{changeSection, "See Section D.", "See Section E."},
+		{misquote, "We will pay.", `The policy says: "We shall pay."`},
+		{dropException, "We do not read your private files, unless you ask.", "We do not read your private files."},
 		{reword, "We will then notify you (such as by post).", "We shall then inform you."},
 	} {
 		if got := c.edit(c.sentence); got != c.want {
 			t.Errorf("%q: got %q, want %q", c.sentence, got, c.want)
 		}
+	}
+}
+
+func TestAnUncheckedClaimIsNeitherRightNorRemoved(t *testing.T) {
+	scores := claimScores{"set", []scoredClaim{
+		{ground.Claim{Verdict: ground.Supported, Support: new(1.0)}, true},
+		{ground.Claim{Verdict: ground.NotSupported, Support: new(0.0), Findings: []ground.Finding{{}}}, true},
+		{ground.Claim{Verdict: ground.NotSupported, Support: new(0.05)}, false},
+		{ground.Claim{}, false},
+	}}
+	want := "| set | 4 | 50.0% | 0.250 | 50.0% | 50.0% | 50.0% | 50.0% | 25.0% |\n"
+	if got := scores.row(scores.percent(scoredClaim.right)); got != want {
+		t.Errorf("got %s", got)
+	}
+	if bins := scores.bins(); bins[0] != (bin{2, 0.05, 1}) || bins[9] != (bin{1, 1, 1}) {
+		t.Errorf("got %v", bins)
 	}
 }
 
