@@ -189,10 +189,15 @@ func TestBoundsLeaveTheRestUnchecked(t *testing.T) {
 			equal(t, "text", reply.Text(), answer)
 		})
 	})
-	t.Run("max_pairs and timeout", func(t *testing.T) {
+	t.Run("max_pairs", func(t *testing.T) {
+		server := harness.Start(t, fmt.Sprintf("upstreams: {default: {base_url: %q}}\nchecks: {citations: {enabled: true, max_pairs: 1}}\nagents: {a: {}}", chat().URL()))
+		chat().Play(fake.Answer(badClaim + " " + goodClaim))
+		wantVerdicts(t, server.Post(t, chatPath, ask("a")).Result(t), "not_supported unchecked:pair_limit")
+	})
+	t.Run("timeout", func(t *testing.T) {
 		server := harness.Start(t, fmt.Sprintf(`
 upstreams: {default: {base_url: %q}}
-checks: {citations: {enabled: true, mode: enforce, timeout: 1ns, max_pairs: 1}}
+checks: {citations: {enabled: true, mode: enforce, timeout: 1ns}}
 agents: {hasty: {remove: sentence}, wary: {on_unchecked: refuse}}`, chat().URL()))
 		// A long passage keeps the judge at work well past the limit.
 		long := sources(feeSource, strings.Repeat("Every visitor who comes by bicycle, with or without a helmet, is welcome. ", 800))
@@ -202,9 +207,6 @@ agents: {hasty: {remove: sentence}, wary: {on_unchecked: refuse}}`, chat().URL()
 			wantVerdicts(t, reply.Result(t), "unchecked:timeout")
 			equal(t, "text", reply.Text(), badClaim)
 			equal(t, "refusal", server.Post(t, chatPath, ask("wary", long, mode)).Result(t).Reason, ground.CheckUnavailable)
-
-			chat().Play(fake.Answer(badClaim + " " + goodClaim))
-			contains(t, "verdicts", verdicts(server.Post(t, chatPath, ask("hasty", mode)).Result(t)), " unchecked:pair_limit")
 		})
 	})
 }

@@ -31,7 +31,8 @@ func checkOne(t *testing.T, server *harness.Server, body object) ground.Claim {
 
 const (
 	capSource = "Liability is limited to $5,000 for free products and $500 for previews."
-	contract  = "§1 Services\nWe provide the services.\n\n§2 Fees\nFees are due in 30 days.\n\n§3 Liability\nLiability is capped at the fees paid.\n\n§4 Term\nThe term is one year."
+	contract  = "§1 Services\nWe provide the services.\n\n§2 Fees\nFees are due in 30 days.\n\n§3 Liability\nLiability is capped at the fees paid.\n\n§4 Term\nThe term is one year." +
+		"\n\n§5 Notices\nNotices are in writing.\n\n§6 Law\nEnglish law applies."
 )
 
 var (
