@@ -10,6 +10,8 @@ var (
 	dayRange  = regexp.MustCompile(`(?i)\b([a-z]+day)s?(?: ?(?:to|through|thru|until|[-–]) ?([a-z]+day)s?)?\b`)
 	allWeek   = regexp.MustCompile(`(?i)\b(?:(?:seven|7) days a week|every day|daily)\b`)
 	weekParts = strings.NewReplacer("weekday", "monday to friday", "weekend", "saturday to sunday")
+	opening   = regexp.MustCompile(`(?i)\b(?:opens?|opening|hours|operat\w+)\b`)
+	dayField  = regexp.MustCompile(`(?i)day: \d`)
 	excepts   = regexp.MustCompile(`(?i)\b(?:except|closed|not|most|some|vary|varies|varying|other|as (?:early|late) as)\b`)
 )
 
@@ -48,11 +50,7 @@ func daysOf(text string) (days []int) {
 // day, and the day's recorded hours are not among them.
 func (r *reading) hoursDiffer() bool {
 	times := timesOf(r.claim.text)
-	if len(times) < 2 || excepts.MatchString(r.claim.text) {
-		return false
-	}
-	// "9 to 5 pm" has a time that cannot be read, and "noon" is none.
-	if len(times)%2 == 1 || unreadTime.MatchString(r.claim.text) {
+	if len(times) == 0 || len(times)%2 == 1 || excepts.MatchString(r.claim.text) || !opening.MatchString(r.claim.text) || unreadTime.MatchString(r.claim.text) {
 		return false
 	}
 	return slices.ContainsFunc(daysOf(r.claim.text), func(day int) bool {
@@ -60,10 +58,19 @@ func (r *reading) hoursDiffer() bool {
 		for _, s := range r.sources {
 			recorded = append(recorded, s.record.hours[day]...)
 		}
-		return len(recorded) > 0 && !slices.ContainsFunc(recorded, func(hours [2]quantity) bool {
+		return len(recorded) > 0 && !r.inProse(times) && !slices.ContainsFunc(recorded, func(hours [2]quantity) bool {
 			return hours[0] == hours[1] || slices.Contains(times, hours[0]) && slices.Contains(times, hours[1])
 		})
 	})
 }
 
+// unreadTime matches the times that timesOf misses, as in "9 to 5 pm".
 var unreadTime = regexp.MustCompile(`(?i)\b(?:noon|midday|midnight)\b|(?:^| )\d\d?(?::\d\d)? ?(?:to|[-–]) ?\d\d?(?::\d\d)? ?[ap]\.?m\b`)
+
+// inProse reports whether a sentence that is no weekday's field gives the times, as for a kitchen's own hours.
+func (r *reading) inProse(times []quantity) bool {
+	return slices.ContainsFunc(r.selected, func(s *sentence) bool {
+		theirs := timesOf(s.Text)
+		return !dayField.MatchString(s.Text) && slices.Contains(theirs, times[0]) && slices.Contains(theirs, times[1])
+	})
+}

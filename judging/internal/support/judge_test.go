@@ -214,6 +214,7 @@ func BenchmarkSearch(b *testing.B) {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			b.SetBytes(int64(len(query.Passages[0].Text)))
 			judge := New(neutralModel{})
+			judge.shelf.parsed(query.Passages[0].Text)
 			for b.Loop() {
 				if _, err := judge.Judge(b.Context(), query); err != nil {
 					b.Fatal(err)

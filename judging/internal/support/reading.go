@@ -78,7 +78,8 @@ func (j *Judge) read(ctx context.Context, query Query) (*reading, error) {
 	case len(r.sentences) == 0 || len(r.claim.words) == 0:
 		return r, nil
 	}
-	r.selected, r.recorded = r.selectEvidence(), r.standing()
+	r.selected = r.selectEvidence()
+	r.recorded = r.standing()
 	err := j.entail(ctx, r)
 	r.bestWords = words.Split(r.best().String())
 	return r, err

@@ -42,10 +42,11 @@ func TestRecordsAreComparedByRule(t *testing.T) {
 		}
 	}
 	for claim, passage := range map[string]string{
-		"Order 8 has shipped.":          `[{"id": 7, "shipped": false}, {"id": 8, "shipped": true}]`,
-		"The refund was declined.":      `{"refund": false, "status": "declined"}`,
-		"The upload failed to succeed.": `{"succeeded": false}`,
-		"Autopay is turned off.":        `{"autopay": false}`,
+		"Order 8 has shipped.":                         `[{"id": 7, "shipped": false}, {"id": 8, "shipped": true}]`,
+		"The refund was declined.":                     `{"refund": false, "status": "declined"}`,
+		"The upload failed to succeed.":                `{"succeeded": false}`,
+		"The bar is open on Monday from 5 pm to 7 pm.": "Monday: 09:00-22:00\n\nThe bar serves from 5 pm to 7 pm.",
+		"Autopay is turned off.":                       `{"autopay": false}`,
 	} {
 		if got := read(t, claim, passage).standing(); got != unrecorded {
 			t.Errorf("%q: got %d", claim, got)
@@ -61,14 +62,14 @@ func TestCompoundsAreSpelledAsInThePassages(t *testing.T) {
 	}
 }
 
-func TestLongTextsAreParsedOnceAndNotKeptForEver(t *testing.T) {
+func TestTextsAreParsedOnceAndNotKeptForEver(t *testing.T) {
 	shelf, text := newShelf(), records(200)
 	first := shelf.parsed(text)
 	if shelf.parsed(strings.Clone(text)) != first {
 		t.Error("it was parsed again")
 	}
 	shelf.parsed(strings.Repeat(" ", shelfBytes))
-	if shelf.parsed(text) == first || shelf.bytes != len(text) {
+	if shelf.parsed(text) == first || shelf.bytes != len(text)+entryBytes {
 		t.Errorf("the shelf holds %d bytes", shelf.bytes)
 	}
 }

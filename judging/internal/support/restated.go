@@ -63,10 +63,10 @@ func restate(claim string, sources []*source) string {
 		}
 		theirs, q := "", quantityOf(timeOrPeriod.FindStringSubmatch(own))
 		for _, s := range sources {
-			if s.wordings.written[own] {
+			if s.wordings().written[own] {
 				return own
 			}
-			theirs = cmp.Or(theirs, s.wordings.first[q])
+			theirs = cmp.Or(theirs, s.wordings().first[q])
 		}
 		return cmp.Or(theirs, own)
 	})

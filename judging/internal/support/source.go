@@ -2,6 +2,7 @@ package support
 
 import (
 	"math"
+	"strings"
 	"sync"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
@@ -14,7 +15,7 @@ type source struct {
 	units []unit
 	// vocabulary counts the uses of each stem.
 	vocabulary map[string]int
-	wordings   wordings
+	wordings   func() wordings
 	record     record
 }
 
@@ -31,7 +32,7 @@ type unit struct {
 var pronouns = words.Set("it its they their he his she her this these that those")
 
 func parse(text string) *source {
-	s := &source{vocabulary: map[string]int{}, wordings: wordingsOf(text)}
+	s := &source{vocabulary: map[string]int{}, wordings: sync.OnceValue(func() wordings { return wordingsOf(text) })}
 	for _, sentence := range words.Sentences(text) {
 		all := words.Split(sentence.String())
 		if len(all) == 0 {
@@ -53,13 +54,12 @@ func parse(text string) *source {
 }
 
 const (
-	// Texts under shelvedFrom bytes are quicker to parse than they are worth keeping.
-	shelvedFrom = 8 << 10
-	// shelfBytes bounds the texts kept, but for the latest.
-	shelfBytes = 4 << 20
+	// shelfBytes bounds the texts kept, but for the latest. Each counts for entryBytes more than its length.
+	shelfBytes = 2 << 20
+	entryBytes = 64
 )
 
-// shelf keeps long texts parsed, so that the claims of an answer share the work.
+// shelf keeps recent texts parsed, so that the claims of an answer share the work.
 type shelf struct {
 	mu      sync.Mutex
 	sources *simplelru.LRU[string, func() *source]
@@ -69,20 +69,18 @@ type shelf struct {
 func newShelf() *shelf {
 	s := &shelf{}
 	// The only error is for a size that is not positive.
-	s.sources, _ = simplelru.NewLRU(math.MaxInt, func(text string, _ func() *source) { s.bytes -= len(text) })
+	s.sources, _ = simplelru.NewLRU(math.MaxInt, func(text string, _ func() *source) { s.bytes -= len(text) + entryBytes })
 	return s
 }
 
 func (s *shelf) parsed(text string) *source {
-	if len(text) < shelvedFrom {
-		return parse(text)
-	}
 	s.mu.Lock()
 	parsed, ok := s.sources.Get(text)
 	if !ok {
+		text := strings.Clone(text) // or it would keep alive whatever it was cut from
 		parsed = sync.OnceValue(func() *source { return parse(text) })
 		s.sources.Add(text, parsed)
-		for s.bytes += len(text); s.bytes > shelfBytes && s.sources.Len() > 1; {
+		for s.bytes += len(text) + entryBytes; s.bytes > shelfBytes && s.sources.Len() > 1; {
 			s.sources.RemoveOldest()
 		}
 	}
