@@ -56,6 +56,7 @@ func TestExactChecksRunWhicheverJudgeIsSet(t *testing.T) {
 		{"Per §3, liability is capped at the fees paid.", []any{contract}, "supported"},
 		{"There is no §12.3.", []any{contract}, "supported"},
 		{"Per §2, fees are due in 30 days [1].", []any{object{"section": "§9.4", "text": "Fees are due in 30 days."}}, "not_supported wrong_section"},
+		{"Fees are paid in accordance with Section 7 [1].", []any{"Fees are paid in accordance with Section 4."}, "not_supported wrong_section"},
 		{"Students are eligible for a discount [1].", []any{"Students may be eligible for a discount."}, "not_supported hedge_dropped"},
 		{"Developers receive 75% of each sale [1].", []any{oldTerms, newTerms}, "not_supported superseded_source"},
 		{"Developers receive 75% of each sale [1][2].", []any{oldTerms, newTerms}, "not_supported superseded_source"},

@@ -44,6 +44,8 @@ type Passage struct {
 	Superseded bool   `json:"superseded,omitempty"`
 	// Section is the document's own identifier: "§16.1", "N. Limitation of Liability".
 	Section string `json:"section,omitempty"`
+	// Page counts from 1, in a document that has pages.
+	Page int `json:"page,omitempty"`
 	// Heading is the path of headings above the passage, joined by " > ".
 	Heading    string     `json:"heading,omitempty"`
 	Provenance Provenance `json:"provenance,omitempty"`
