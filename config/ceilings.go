@@ -59,6 +59,7 @@ func (c *Config) Ceilings(agent Settings) error {
 			fault("the ceiling of judge %q (model %q) is %s; %s", name, judge.Model, judge.Ceiling, remedy)
 		}
 	}
+	c.retrievalCeilings(agent, level, fault)
 	return errors.Join(errs...)
 }
 

@@ -69,6 +69,7 @@ type Evidence string
 // The kinds of evidence. Folders and the request's own sources always count.
 const (
 	FromSources Evidence = "sources"
+	FromPrompt  Evidence = "prompt"
 	FromTools   Evidence = "tools"
 )
 
@@ -79,7 +80,7 @@ func init() {
 	allow(Off, Annotate, Enforce)
 	allow(Internal, Public)
 	allow(levels...)
-	allow(FromSources, FromTools)
+	allow(FromSources, FromPrompt, FromTools)
 	allow(EmbeddedKind, SystemOneKind, ChatKind, ModerationsKind)
 	allow(FailOpen, FailClosed)
 	allow(ground.Categories...)

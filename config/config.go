@@ -4,6 +4,7 @@ package config
 
 import (
 	"io/fs"
+	"strings"
 	"time"
 
 	"plumbline/ground"
@@ -25,9 +26,15 @@ type Config struct {
 	Upstreams               map[string]Upstream `yaml:"upstreams"`
 	Judges                  map[string]Judge    `yaml:"judges"`
 	Models                  Models              `yaml:"models"`
-	Limits                  Limits              `yaml:"limits"`
-	Checks                  Checks              `yaml:"checks"`
-	Agents                  map[string]Agent    `yaml:"agents"`
+	Embeddings              *Embeddings         `yaml:"embeddings"`
+	// IndexInterval is how often a running server looks for changed files.
+	IndexInterval time.Duration `yaml:"index_interval"`
+	// Results keeps every agent's results for GET /v1/results/ID.
+	Results   bool             `yaml:"results"`
+	Retention Retention        `yaml:"retention"`
+	Limits    Limits           `yaml:"limits"`
+	Checks    Checks           `yaml:"checks"`
+	Agents    map[string]Agent `yaml:"agents"`
 	// Debug puts outside judges' replies in every full result.
 	Debug        bool   `yaml:"debug"`
 	DefaultAgent string `yaml:"default_agent"`
@@ -52,6 +59,12 @@ type Key struct {
 type Upstream struct {
 	BaseURL string `yaml:"base_url"`
 	APIKey  Secret `yaml:"api_key"`
+	// APIKeyHeader, if set, carries the key in place of Authorization. APIVersion is Azure's.
+	APIKeyHeader string `yaml:"api_key_header"`
+	APIVersion   string `yaml:"api_version"`
+	// MergeSystem is for chat templates that take only one system message.
+	MergeSystem    bool  `yaml:"merge_system"`
+	StripDocuments *bool `yaml:"strip_documents"`
 	// Ceiling is the most sensitive level that may be sent to it.
 	Ceiling Level `yaml:"ceiling"`
 	// StreamUsage asks for token counts on checked streams.
@@ -64,10 +77,20 @@ func (u *Upstream) setDefaults() {
 	*u = Upstream{Ceiling: Open, StreamUsage: true, FirstByteTimeout: 10 * time.Minute, IdleTimeout: 5 * time.Minute}
 }
 
+// RejectsDocuments reports whether a request's "documents" must not reach the upstream.
+func (u Upstream) RejectsDocuments() bool {
+	return orDefault(u.StripDocuments, u.APIVersion != "" || strings.Contains(u.BaseURL, "api.openai.com") || strings.Contains(u.BaseURL, ".azure.com"))
+}
+
 // Models places the embedded models.
 type Models struct {
 	Dir     string `yaml:"dir"`
 	Workers int    `yaml:"workers"`
+}
+
+// Retention says how long each kind of record is kept.
+type Retention struct {
+	Results time.Duration `yaml:"results"`
 }
 
 // Limits bounds what one client can ask of the server.
@@ -99,7 +122,12 @@ type Agent struct {
 	// DefaultProvenance is that of sources from the app that carry none.
 	DefaultProvenance ground.Provenance `yaml:"default_provenance"`
 	Sources           []Source          `yaml:"sources"`
-	TopK              int               `yaml:"top_k"`
+	Retriever         *Retriever        `yaml:"retriever"`
+	// SourceList and InlineMarks write into the answer, for chat UIs that show nothing else.
+	SourceList  bool  `yaml:"source_list"`
+	InlineMarks bool  `yaml:"inline_marks"`
+	Results     *bool `yaml:"results"`
+	TopK        int   `yaml:"top_k"`
 	// MaxInputChars and MaxOutputTokens cap a public agent's requests.
 	MaxInputChars   int         `yaml:"max_input_chars"`
 	MaxOutputTokens int         `yaml:"max_output_tokens"`
@@ -145,10 +173,12 @@ func (s *Source) setDefaults() { *s = Source{Provenance: ground.Sealed} }
 
 func (c *Config) setDefaults() {
 	*c = Config{
-		Listen:  "127.0.0.1:8787",
-		DataDir: ".plumbline",
-		Limits:  Limits{MaxBodyBytes: 32 << 20, WriteTimeout: time.Minute, Heartbeat: 15 * time.Second},
-		Checks:  defaultChecks(),
+		Listen:        "127.0.0.1:8787",
+		DataDir:       ".plumbline",
+		Limits:        Limits{MaxBodyBytes: 32 << 20, WriteTimeout: time.Minute, Heartbeat: 15 * time.Second},
+		Checks:        defaultChecks(),
+		IndexInterval: 2 * time.Second,
+		Retention:     Retention{Results: time.Hour},
 	}
 }
 

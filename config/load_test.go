@@ -185,9 +185,14 @@ func TestTheNetworkNeedsKeysOrConsent(t *testing.T) {
 }
 
 func TestEveryKeyIsInTheManual(t *testing.T) {
-	manual, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "configuration.md"))
-	if err != nil {
-		t.Fatal(err)
+	var manual []byte
+	pages, _ := filepath.Glob(filepath.Join(testenv.Root(t), "docs", "*.md"))
+	for _, page := range pages {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		manual = append(manual, text...)
 	}
 	var visit func(reflect.Type)
 	visit = func(kind reflect.Type) {

@@ -12,6 +12,7 @@ type Settings struct {
 	Name                       string
 	Scope, Passages, Moderated bool
 	Citations                  Mode
+	KeepsResults               bool
 	CitationsNeeded            bool
 }
 
@@ -24,6 +25,7 @@ func (c *Config) Settings(name string) (Settings, bool) {
 	s := Settings{Agent: agent, Name: name}
 	// Only sources that we number are sure to have markers.
 	s.CitationsNeeded = orDefault(agent.RequireCitations, !slices.ContainsFunc(agent.Evidence, func(e Evidence) bool { return e != FromSources }))
+	s.KeepsResults = orDefault(agent.Results, c.Results)
 	s.Debug = agent.Debug || c.Debug
 	s.Citations = cmp.Or(agent.Checks.Citations, c.Checks.Citations.defaultMode())
 	s.Scope = orDefault(agent.Checks.Scope, c.Checks.Scope.Enabled)
@@ -50,7 +52,7 @@ func (s Settings) defaultRelease() Release {
 	switch {
 	case s.Audience == Public:
 		return Whole
-	case s.Citations == Enforce || s.Moderated:
+	case s.Citations == Enforce || s.Moderated || s.InlineMarks:
 		return Sentence
 	default:
 		return Live

@@ -21,6 +21,7 @@ func (c *Config) validate(found *problems) {
 	c.validateKeys(found)
 	c.validateJudges(found)
 	c.validateModeration(found)
+	c.validateRetrieval(found)
 	if c.DataDir == "" {
 		found.add("data_dir", "is empty; name a folder, or remove the key")
 	}
@@ -89,6 +90,12 @@ func (c *Config) validateAgent(found *problems, name string) {
 	}
 	if agent.Audience == Public && agent.Release == Live {
 		found.add(path+".release", "a public agent's answers are held back; use whole or sentence")
+	}
+	if agent.Audience == Public && slices.Contains(agent.Evidence, FromPrompt) {
+		found.add(path+".evidence", "a public agent takes no sources from its caller; remove prompt")
+	}
+	if agent.InlineMarks && agent.Release == Live {
+		found.add(path+".inline_marks", "a mark must wait for its verdict; use release: sentence or whole")
 	}
 	if agent.Anonymous && agent.Audience != Public {
 		found.add(path+".anonymous", "only a public agent can be anonymous; add audience: public")

@@ -100,8 +100,8 @@ func (b *bench) needs(cfg *config.Config) needs {
 	}
 	for name := range cfg.Agents {
 		agent, _ := cfg.Settings(name)
-		add(len(agent.Sources) > 0, config.EmbeddedJudge, false, embedded.Embed)
-		add(agent.Strict && !agent.Passages && (len(agent.Sources) > 0 || agent.Citations != config.Off), config.EmbeddedJudge, false, embedded.Rerank)
+		add(len(agent.Sources) > 0 && cfg.Embeddings == nil, config.EmbeddedJudge, false, embedded.Embed)
+		add(agent.Strict && !agent.Passages && (agent.Retrieves() || agent.Citations != config.Off), config.EmbeddedJudge, false, embedded.Rerank)
 		add(agent.Scope, cfg.Checks.Scope.Judge, true)
 		add(agent.Passages, cfg.Checks.Passages.Judge, true, embedded.Rerank, embedded.Entail)
 		add(agent.Citations != config.Off, cfg.Checks.Citations.Judge, false, embedded.Entail)

@@ -60,11 +60,13 @@ func (p *Pipeline) Index(ctx context.Context) (retrieval.Report, error) {
 
 // Search returns an agent's best sources for a query, numbered from 1.
 func (p *Pipeline) Search(ctx context.Context, agent config.Settings, query string) ([]ground.Passage, error) {
-	passages, err := p.library.search(ctx, retrieval.Query{Text: query, Folders: foldersOf(agent.Agent), Limit: searchResults})
+	passages, err := p.library.find(ctx, agent, retrieval.Query{Text: query, Limit: searchResults})
 	return numbered(passages), err
 }
 
-func (l *library) search(ctx context.Context, query retrieval.Query) ([]ground.Passage, error) {
+// find returns an agent's candidates for a query.
+func (l *library) find(ctx context.Context, agent config.Settings, query retrieval.Query) ([]ground.Passage, error) {
+	query.Folders = foldersOf(agent.Agent)
 	if len(query.Folders) == 0 {
 		return nil, nil
 	}

@@ -60,11 +60,11 @@ func (t *turn) candidates(ctx context.Context) ([]ground.Passage, error) {
 	if t.brought != nil {
 		return t.brought, nil
 	}
-	query := retrieval.Query{Text: t.question, Context: t.earlier, Folders: foldersOf(t.agent.Agent), Limit: t.agent.TopK}
+	query := retrieval.Query{Text: t.question, Context: t.earlier, Limit: t.agent.TopK}
 	if t.agent.Passages {
 		query.Limit = t.config.Checks.Passages.Candidates
 	}
-	return t.library.search(ctx, query)
+	return t.library.find(ctx, t.agent, query)
 }
 
 // choose sets the sources of the prompt, and lists those left out.

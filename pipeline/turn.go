@@ -81,7 +81,7 @@ func (p *Pipeline) admit(call Call) (*turn, error) {
 	if t.brought, err = requestSources(t.request.Ours, t.agent.DefaultProvenance); err != nil {
 		return nil, err
 	}
-	t.grounded = t.brought != nil || len(t.agent.Sources) > 0
+	t.grounded = t.brought != nil || t.agent.Retrieves()
 	if !t.grounded && !t.agent.Guarded() && !call.wantsResult {
 		return nil, nil
 	}
