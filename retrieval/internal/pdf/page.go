@@ -1,0 +1,131 @@
+package pdf
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// row is the words that share a baseline, from left to right, whatever their column.
+type row []word
+
+type page struct {
+	rows []row
+	// asides run in another direction than the body: stamps, watermarks, labels.
+	asides []row
+	// pictured is set if the page is largely an image; garbled, if its glyphs map to no letters.
+	pictured, garbled bool
+}
+
+func newPage(words []word) page {
+	byAngle := map[int][]word{}
+	unmapped, body := 0, 0
+	for _, w := range words {
+		byAngle[w.angle] = append(byAngle[w.angle], w)
+		if len(byAngle[w.angle]) > len(byAngle[body]) {
+			body = w.angle
+		}
+		if strings.ContainsFunc(w.text, isUnmapped) {
+			unmapped++
+		}
+	}
+	if 2*unmapped > len(words) {
+		return page{garbled: true}
+	}
+	p := page{rows: rowsOf(byAngle[body])}
+	delete(byAngle, body)
+	for _, angle := range slices.Sorted(maps.Keys(byAngle)) {
+		p.asides = append(p.asides, rowsOf(byAngle[angle])...)
+	}
+	return p
+}
+
+func isUnmapped(r rune) bool { return r == unicode.ReplacementChar || unicode.Is(unicode.Co, r) }
+
+// isScanned allows for the few words that a scanner stamps on an image.
+func (p page) isScanned(body []line) bool {
+	const stampBytes = 40
+	size := 0
+	for _, l := range body {
+		size += len(l.text)
+	}
+	return p.garbled || p.pictured && size < stampBytes
+}
+
+func rowsOf(words []word) []row {
+	slices.SortStableFunc(words, func(a, b word) int { return cmp.Compare(a.y, b.y) })
+	var rows []row
+	var base word
+	for _, w := range words {
+		if len(rows) == 0 || w.y-base.y > 0.55*min(max(w.size, base.size), 1.6*min(w.size, base.size)) {
+			rows, base = append(rows, nil), w
+		} else if w.size > base.size {
+			base = w
+		}
+		rows[len(rows)-1] = append(rows[len(rows)-1], w)
+	}
+	for _, r := range rows {
+		slices.SortStableFunc(r, func(a, b word) int { return cmp.Compare(a.left, b.left) })
+	}
+	return rows
+}
+
+// line is one row of one column, as text.
+type line struct {
+	text                 string
+	strong, page         int
+	left, right, y, size float64
+	// edge is the right edge of the column; lead is the width of the first word.
+	edge, lead float64
+	// top is set for a column's first line; tabular, for one with wide gaps.
+	top, tabular bool
+}
+
+// lines returns the text of a page in reading order.
+func (p page) lines(number int) []line {
+	var lines []line
+	for _, column := range append(columns(p.rows, 0), p.asides) {
+		edge := math.Inf(-1)
+		for _, r := range column {
+			edge = max(edge, r[len(r)-1].right)
+		}
+		for i, r := range column {
+			l := r.line()
+			l.page, l.edge, l.top = number, edge, i == 0
+			lines = append(lines, l)
+		}
+	}
+	return lines
+}
+
+func (r row) line() line {
+	const cellGap = 2.5 // in ems
+	base := slices.MaxFunc(r, func(a, b word) int { return cmp.Compare(len(a.text), len(b.text)) })
+	l := line{left: r[0].left, right: r[len(r)-1].right, y: base.y, size: base.size, lead: r[0].right - r[0].left}
+	var text strings.Builder
+	bold := true
+	for i, w := range r {
+		if i > 0 {
+			switch gap := (w.left - r[i-1].right) / base.size; {
+			case gap > cellGap && (i > 1 || !marker.MatchString(r[0].text+" ")):
+				text.WriteString(" | ")
+				l.tabular = true
+			case gap < 0.15 && w.size < 0.85*base.size && w.y < base.y-base.size/5 && unicode.IsDigit(rune(w.text[0])):
+				text.WriteByte('^') // or "$25" with footnote 1 would read "$251"
+			case gap >= 0.15 || w.spaced:
+				text.WriteByte(' ')
+			}
+		}
+		text.WriteString(norm.NFC.String(w.text))
+		if bold = bold && w.bold; bold {
+			l.strong = text.Len()
+		}
+	}
+	l.text = text.String()
+	return l
+}

@@ -1,0 +1,123 @@
+package pdf
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+var (
+	bullet   = regexp.MustCompile(`^(?:[•◦▪■●○‣\x{F000}-\x{F0FF}] ?|[-–*] )`)
+	marker   = regexp.MustCompile(`^(?:[-–*•◦▪■●○‣\x{F000}-\x{F0FF}]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{1,5})[.)]|\d{1,3}(?:\.\d{1,3})+\.?|(?:§|(?i:section|article|clause|chapter|part|schedule|appendix|annex|exhibit)) ?\d[\d.]*:?) `)
+	finished = regexp.MustCompile(`(?:[.:;!?。]["”’)]?|; (?:and|or))$`)
+)
+
+// style is what is usual in a document: the size of its type, and the distance between its lines in ems.
+type style struct{ size, leading float64 }
+
+func styleOf(lines []line) style {
+	sizes, leadings := map[float64]int{}, map[float64]int{}
+	for i, l := range lines {
+		sizes[math.Round(l.size*2)/2] += len(l.text)
+		if i > 0 && !l.top && !finished.MatchString(lines[i-1].text) && sameSize(l, lines[i-1]) && lines[i-1].wrapsBefore(l) {
+			leadings[math.Round((l.y-lines[i-1].y)/l.size*20)/20] += len(lines[i-1].text)
+		}
+	}
+	return style{commonest(sizes), cmp.Or(commonest(leadings), 1.2)}
+}
+
+func commonest(counts map[float64]int) (best float64) {
+	for _, value := range slices.Sorted(maps.Keys(counts)) {
+		if counts[value] > counts[best] {
+			best = value
+		}
+	}
+	return best
+}
+
+func sameSize(a, b line) bool { return math.Abs(a.size-b.size) < 0.08*a.size }
+
+func (l line) allBold() bool { return l.strong == len(l.text) }
+
+// wrapsBefore reports whether next's first word could not have stood on l.
+func (l line) wrapsBefore(next line) bool { return l.right+next.lead+2*l.size > l.edge }
+
+func startsLower(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLower(r)
+}
+
+// parts reports whether a paragraph ends between two lines.
+func (s style) parts(above, l line) bool {
+	ended := finished.MatchString(above.text)
+	mark := marker.FindString(l.text)
+	switch {
+	case !sameSize(above, l) || above.tabular || l.tabular:
+		return true
+	case !l.top && (l.y-above.y)/l.size > s.leading+0.25:
+		return true
+	case mark != "" || bullet.MatchString(l.text):
+		// A wrapped line may begin with a reference: "as in Section / 4.2. The...".
+		return ended || !above.wrapsBefore(l) || l.strong > 0 && !above.allBold() || mark == "" || mark[0] >= utf8.RuneSelf && !strings.HasPrefix(mark, "–") && !strings.HasPrefix(mark, "§") ||
+			!l.top && (l.left < above.left-l.size/2 && !strings.HasPrefix(mark, "(") || marker.MatchString(above.text) && math.Abs(l.left-above.left) < 1 && len(above.text) < 50)
+	case startsLower(l.text) && !ended:
+		return false
+	case !above.wrapsBefore(l):
+		return !above.allBold() || !l.allBold() || ended || l.size < 1.15*s.size
+	case l.top:
+		return ended || above.allBold() != l.allBold()
+	}
+	return above.allBold() && l.strong == 0 && len(above.text) < 60 ||
+		ended && l.left > above.left+l.size*0.8 && !marker.MatchString(above.text)
+}
+
+func paragraphs(lines []line) []Paragraph {
+	s, words := styleOf(lines), vocabularyOf(lines)
+	var all []Paragraph
+	var ranks []float64
+	for len(lines) > 0 {
+		n := 1
+		for n < len(lines) && !s.parts(lines[n-1], lines[n]) {
+			n++
+		}
+		p := words.join(lines[:n])
+		if mark := bullet.FindString(p.Text); mark != "" {
+			p.Text, p.Strong, p.Bullet = p.Text[len(mark):], max(0, p.Strong-len(mark)), true
+		}
+		if p.Text != "" {
+			all, ranks = append(all, p), append(ranks, s.prominence(p, lines[0]))
+		}
+		lines = lines[n:]
+	}
+	levels := slices.Compact(slices.Sorted(slices.Values(ranks)))
+	for i, rank := range ranks {
+		if at, _ := slices.BinarySearch(levels, rank); rank > 0 {
+			all[i].Heading = min(6, len(levels)-at)
+		}
+	}
+	return all
+}
+
+// prominence orders headings by their type. It is zero for any other paragraph.
+func (s style) prominence(p Paragraph, first line) float64 {
+	const maxHeading, maxBoldHeading = 200, 80
+	switch {
+	case p.Bullet || first.tabular || len(p.Text) > maxHeading || startsLower(p.Text) || !strings.ContainsFunc(p.Text, unicode.IsLetter):
+		return 0
+	case first.size >= 1.15*s.size && (len(p.Text) <= maxBoldHeading || !finished.MatchString(p.Text)):
+		return math.Round(first.size)
+	case p.Strong == len(p.Text) && len(p.Text) <= maxBoldHeading && first.size > 0.95*s.size && !finished.MatchString(p.Text):
+		// "2.1 Fees" lies under "2 Payment", though their type is the same.
+		number, _, _ := strings.Cut(p.Text, " ")
+		if !unicode.IsDigit(rune(number[0])) {
+			return 0.9
+		}
+		return 0.8 / float64(1+strings.Count(strings.TrimSuffix(number, "."), "."))
+	}
+	return 0
+}
