@@ -1,21 +1,31 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"plumbline/config"
 	"plumbline/ground"
 	"plumbline/internal/embedded"
+	"plumbline/internal/outside"
 	"plumbline/retrieval"
 )
 
-// searchResults is how many sources Search returns.
-const searchResults = 10
+const (
+	// searchResults is how many sources Search returns.
+	searchResults = 10
+	// progressEvery is the longest that indexing goes on without a line of progress.
+	progressEvery = 5 * time.Second
+)
 
 // library is the index over all the agents' folders, opened on first use.
 type library struct {
@@ -29,17 +39,41 @@ type library struct {
 	synced atomic.Bool
 	// topics holds each agent's, until the next sync.
 	topics sync.Map
+	// missing says, by path, whether a source has gone since the start.
+	missing sync.Map
+	latest  atomic.Pointer[retrieval.Report]
+
+	retrievers retrievers
+	// embeddings is nil if the embedded model is used.
+	embeddings *embeddingService
+
+	showing sync.Mutex
+	shown   time.Time
 }
 
 func newLibrary(cfg *config.Config, models *embedded.Models, log *slog.Logger, progress io.Writer) *library {
-	l := &library{
-		options: retrieval.Options{Dir: cfg.DataDir, Embedder: models, Model: models.Revision(embedded.Embed)},
-		log:     log, progress: progress, turn: make(chan struct{}, 1),
+	l := &library{log: log, progress: progress, turn: make(chan struct{}, 1), retrievers: retrievers{client: outside.NewClient()}}
+	l.options = retrieval.Options{Dir: cfg.DataDir, LargeFileProgress: l.showFileProgress}
+	if cfg.Embeddings == nil {
+		l.options.Embedder, l.options.Model = models, models.Revision(embedded.Embed)
+	} else {
+		l.embeddings = newEmbeddingService(*cfg.Embeddings)
+		l.options.Embedder, l.options.Model = l.embeddings, l.embeddings.revision()
 	}
 	for _, agent := range cfg.Agents {
 		l.folders = append(l.folders, foldersOf(agent)...)
 	}
+	slices.SortStableFunc(l.folders, func(a, b retrieval.Folder) int { return cmp.Compare(a.Path, b.Path) })
+	l.folders = slices.CompactFunc(l.folders, func(a, b retrieval.Folder) bool { return a.Path == b.Path })
 	return l
+}
+
+// present returns those of an agent's folders that have not gone.
+func (l *library) present(agent config.Settings) []retrieval.Folder {
+	return slices.DeleteFunc(foldersOf(agent.Agent), func(folder retrieval.Folder) bool {
+		missing, _ := l.missing.Load(folder.Path)
+		return missing == true
+	})
 }
 
 func foldersOf(agent config.Agent) []retrieval.Folder {
@@ -60,13 +94,36 @@ func (p *Pipeline) Index(ctx context.Context) (retrieval.Report, error) {
 
 // Search returns an agent's best sources for a query, numbered from 1.
 func (p *Pipeline) Search(ctx context.Context, agent config.Settings, query string) ([]ground.Passage, error) {
+	if err := p.checkCeilings(agent); err != nil {
+		return nil, err
+	}
 	passages, err := p.library.find(ctx, agent, retrieval.Query{Text: query, Limit: searchResults})
 	return numbered(passages), err
 }
 
 // find returns an agent's candidates for a query.
 func (l *library) find(ctx context.Context, agent config.Settings, query retrieval.Query) ([]ground.Passage, error) {
-	query.Folders = foldersOf(agent.Agent)
+	if agent.Retriever == nil {
+		return l.search(ctx, agent, query)
+	}
+	var own, retrieved []ground.Passage
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		own, err = l.search(ctx, agent, query)
+		return err
+	})
+	group.Go(func() (err error) {
+		retrieved, err = l.retrievers.find(ctx, agent, query)
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return alternate(retrieved, own, query.Limit), nil
+}
+
+func (l *library) search(ctx context.Context, agent config.Settings, query retrieval.Query) ([]ground.Passage, error) {
+	query.Folders = l.present(agent)
 	if len(query.Folders) == 0 {
 		return nil, nil
 	}
@@ -94,20 +151,29 @@ func (l *library) topicsOf(ctx context.Context, agent config.Settings) ([]string
 	if err := l.ready(ctx); err != nil {
 		return nil, err
 	}
-	topics, err := l.index.Topics(ctx, foldersOf(agent.Agent))
+	topics, err := l.index.Topics(ctx, l.present(agent))
 	if err == nil {
 		l.topics.Store(agent.Name, topics)
 	}
 	return topics, err
 }
 
-func (l *library) sync(ctx context.Context, again bool) (report retrieval.Report, err error) {
+func (l *library) take(ctx context.Context) error {
 	select {
 	case l.turn <- struct{}{}:
-		defer func() { <-l.turn }()
+		return nil
 	case <-ctx.Done():
-		return report, ctx.Err()
+		return ctx.Err()
 	}
+}
+
+func (l *library) release() { <-l.turn }
+
+func (l *library) sync(ctx context.Context, again bool) (report retrieval.Report, err error) {
+	if err := l.take(ctx); err != nil {
+		return report, err
+	}
+	defer l.release()
 	if len(l.folders) == 0 || l.synced.Load() && !again {
 		return report, nil
 	}
@@ -119,24 +185,40 @@ func (l *library) sync(ctx context.Context, again bool) (report retrieval.Report
 	if report, err = l.index.Sync(ctx, l.folders, l.showProgress); err != nil {
 		return report, err
 	}
-	for _, skipped := range report.Skipped {
-		l.log.Warn("document skipped", "path", skipped.Path, "cause", skipped.Cause)
-	}
-	if report.Indexed+report.Removed > 0 {
-		l.topics.Clear()
-	}
+	l.record(report)
 	l.synced.Store(true)
 	return report, nil
 }
 
-// showProgress writes about ten lines, however many files there are.
+// showProgress writes a line at each tenth of the files, and whenever one is due.
 func (l *library) showProgress(done, total int) {
-	if l.progress != nil && done > 0 && (done == total || done%max(total/10, 1) == 0) {
-		fmt.Fprintf(l.progress, "indexing: %d of %d files\n", done, total)
+	l.show(done > 0 && (done == total || done%max(total/10, 1) == 0), "indexing: %d of %d files\n", done, total)
+}
+
+func (l *library) showFileProgress(path string, done, total int) {
+	l.show(false, "indexing %q: %d of %d passages\n", path, done, total)
+}
+
+func (l *library) show(always bool, format string, args ...any) {
+	l.showing.Lock()
+	defer l.showing.Unlock()
+	if l.shown.IsZero() {
+		l.shown = time.Now()
+	}
+	if l.progress != nil && (always || time.Since(l.shown) >= progressEvery) {
+		fmt.Fprintf(l.progress, format, args...)
+		l.shown = time.Now()
 	}
 }
 
+// close waits for a Watch that has been told to stop.
 func (l *library) close() error {
+	l.turn <- struct{}{}
+	defer l.release()
+	l.retrievers.client.CloseIdleConnections()
+	if l.embeddings != nil {
+		l.embeddings.connection.Close()
+	}
 	if l.index == nil {
 		return nil
 	}

@@ -47,6 +47,8 @@ type Options struct {
 	Embedder Embedder
 	// Model identifies the embedding model. Vectors made under another name are never used.
 	Model string
+	// LargeFileProgress, if not nil, counts the passages of a file that takes long. Calls may overlap.
+	LargeFileProgress func(path string, done, total int)
 }
 
 const (
@@ -63,6 +65,10 @@ type Index struct {
 	embedder  Embedder
 	documents *lru.Cache[int64, *shared]
 	catalogs  *lru.Cache[string, *catalog]
+
+	largeFileProgress func(path string, done, total int)
+	// rejected holds a rejection for each file that could not be parsed, by its folder and name.
+	rejected sync.Map
 
 	mu sync.RWMutex
 	// replicas hold what ranking needs of each folder, by path.
@@ -86,7 +92,10 @@ func Open(ctx context.Context, opts Options) (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Index{store: db, embedder: opts.Embedder, documents: documents, catalogs: catalogs, replicas: map[string]*replica{}}, nil
+	return &Index{
+		store: db, embedder: opts.Embedder, largeFileProgress: opts.LargeFileProgress,
+		documents: documents, catalogs: catalogs, replicas: map[string]*replica{},
+	}, nil
 }
 
 // Close releases the index. Calls that are still running may fail.

@@ -2,6 +2,9 @@ package retrieval
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,10 +16,14 @@ import (
 
 // recipe is the version of the way from a file to its passages and features.
 // Raise it with any change to them: files stored under another are indexed again.
-const recipe = 3
+const recipe = 4
 
-// embedBatch is the most passages in one call to the embedder.
-const embedBatch = 32
+const (
+	// embedBatch is the most passages in one call to the embedder.
+	embedBatch = 32
+	// A file with more passages than largeFile saves each batch, so that an interruption loses little.
+	largeFile = 4 * embedBatch
+)
 
 func parse(name string, data []byte) (store.File, error) {
 	doc, err := document.Read(name, data)
@@ -29,20 +36,49 @@ func parse(name string, data []byte) (store.File, error) {
 }
 
 // features returns the terms and vectors of a file's passages.
-func (ix *Index) features(ctx context.Context, f store.File) ([]byte, error) {
+func (ix *Index) features(ctx context.Context, folder string, f store.File) ([]byte, error) {
 	var features []byte
+	done := 0
 	for batch := range slices.Chunk(f.Passages, embedBatch) {
-		texts := make([]string, len(batch))
-		for i, p := range batch {
-			texts[i] = searchText(f.Title, p)
-		}
-		vectors, err := ix.embed(ctx, texts)
+		part, err := ix.resumeBatch(ctx, folder, f, batch)
 		if err != nil {
 			return nil, err
 		}
-		for i, p := range batch {
-			features = rank.AppendFeatures(features, append(rank.Terms(texts[i]), sectionTerms(p.SectionID)...), vectors[i])
+		features, done = append(features, part...), done+len(batch)
+		if ix.largeFileProgress != nil && len(f.Passages) > largeFile {
+			ix.largeFileProgress(f.Path, done, len(f.Passages))
 		}
+	}
+	return features, nil
+}
+
+func (ix *Index) resumeBatch(ctx context.Context, folder string, f store.File, batch []cut.Passage) ([]byte, error) {
+	if len(f.Passages) <= largeFile {
+		return ix.batchFeatures(ctx, f.Title, batch)
+	}
+	digest := sha256.Sum256(fmt.Appendf(nil, "%d %q %#v", recipe, f.Title, batch))
+	draft := store.Draft{Folder: folder, Path: f.Path, Digest: hex.EncodeToString(digest[:])}
+	features, err := ix.store.Drafted(ctx, draft)
+	if err != nil || features != nil {
+		return features, err
+	}
+	if features, err = ix.batchFeatures(ctx, f.Title, batch); err != nil {
+		return nil, err
+	}
+	return features, ix.store.SaveDraft(ctx, draft, features)
+}
+
+func (ix *Index) batchFeatures(ctx context.Context, title string, batch []cut.Passage) (features []byte, err error) {
+	texts := make([]string, len(batch))
+	for i, p := range batch {
+		texts[i] = searchText(title, p)
+	}
+	vectors, err := ix.embed(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
+	for i, p := range batch {
+		features = rank.AppendFeatures(features, append(rank.Terms(texts[i]), sectionTerms(p.SectionID)...), vectors[i])
 	}
 	return features, nil
 }

@@ -134,6 +134,6 @@ func (ix *Index) passage(ctx context.Context, folder Folder, hit rank.Hit) (grou
 	return ground.Passage{
 		Document: doc.Path, Title: doc.Title, Outline: doc.outline,
 		Version: e.Version, Effective: e.Effective, Provenance: e.Provenance, URL: folder.address(doc.Label),
-		Section: p.Section, Heading: p.Heading, Text: p.Text,
+		Section: p.Section, Heading: p.Heading, Page: p.Page, Text: p.Text,
 	}, err
 }

@@ -110,6 +110,9 @@ func (s *syncer) plan(ctx context.Context, src *source) error {
 		return fmt.Errorf("read the index: %w", err)
 	}
 	err = src.walk(func(f file, cause error) error {
+		if cause == nil {
+			cause = s.rejectedBefore(src, f)
+		}
 		if cause != nil {
 			s.report.Skipped = append(s.report.Skipped, src.skipped(f.name, cause))
 			return ctx.Err()
@@ -138,6 +141,29 @@ func (s *syncer) plan(ctx context.Context, src *source) error {
 		s.report.Removed++
 	}
 	return nil
+}
+
+// rejection is why a file, as it then was, could not be parsed.
+type rejection struct {
+	stamp store.Stamp
+	cause error
+}
+
+// rejectedBefore spares a file that has not changed from being parsed in vain at each Sync.
+func (s *syncer) rejectedBefore(src *source, f file) error {
+	key := [2]string{src.Path, f.name}
+	stored, known := s.rejected.Load(key)
+	if !known {
+		return nil
+	}
+	before := stored.(rejection)
+	stamp, same := s.compare(src, f, before.stamp)
+	if !same {
+		s.rejected.Delete(key)
+		return nil
+	}
+	s.rejected.Store(key, rejection{stamp, before.cause})
+	return before.cause
 }
 
 // compare reports whether f is as it was indexed, and if so gives its stamp
@@ -194,12 +220,13 @@ func (s *syncer) index(ctx context.Context, j job) error {
 		return s.skip(ctx, j, cause)
 	}
 	f, cause := parse(j.file.name, data)
+	f.Stamp = s.stamp(j.file, data)
 	if cause != nil {
+		s.rejected.Store([2]string{j.source.Path, j.file.name}, rejection{f.Stamp, cause})
 		return s.skip(ctx, j, cause)
 	}
-	f.Stamp = s.stamp(j.file, data)
 	var err error
-	if f.Features, err = s.features(ctx, f); err != nil {
+	if f.Features, err = s.features(ctx, j.source.Path, f); err != nil {
 		return err
 	}
 	if err := s.store.Put(ctx, j.source.Path, f); err != nil {

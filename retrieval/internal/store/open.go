@@ -117,13 +117,14 @@ func (s *Store) prepare(ctx context.Context, path string) error {
 			version, schemaVersion)
 	}
 	if version == schemaVersion {
-		return nil
+		_, err := s.write.ExecContext(ctx, draftsSchema)
+		return err
 	}
 	if _, err := s.write.ExecContext(ctx, "PRAGMA page_size = 16384; PRAGMA journal_mode = wal"); err != nil {
 		return err
 	}
 	return s.transact(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, fmt.Sprintf("%s PRAGMA user_version = %d", schema, schemaVersion))
+		_, err := tx.ExecContext(ctx, fmt.Sprintf("%s %s; PRAGMA user_version = %d", schema, draftsSchema, schemaVersion))
 		return err
 	})
 }

@@ -99,6 +99,9 @@ func (s *Store) Remove(ctx context.Context, folder, path string) error {
 }
 
 func (s *Store) remove(ctx context.Context, tx *sql.Tx, folder, path string) error {
+	if _, err := tx.ExecContext(ctx, "DELETE FROM drafts WHERE folder = ? AND model = ? AND path = ?", folder, s.model, path); err != nil {
+		return err
+	}
 	_, err := tx.ExecContext(ctx, "DELETE FROM files WHERE folder = "+folderID+" AND path = ?", folder, s.model, path)
 	return err
 }
