@@ -69,7 +69,7 @@ func Cut(doc document.Document) ([]Passage, []ground.Section) {
 		c.add(i, block)
 	}
 	c.flush(false)
-	return c.passages, c.outline.sections
+	return append(c.passages, cutRecords(doc.Records)...), c.outline.sections
 }
 
 func (c *cutter) add(i int, block document.Block) {

@@ -42,3 +42,13 @@ func isBinary(data []byte) bool {
 	}
 	return controls > 1+len(data)/50 || bytes.IndexByte(data, 0) >= 0 || bytes.HasPrefix(data, []byte("%PDF-"))
 }
+
+// decodeData decodes a file whose line ends are syntax. Its reader cleans each value after parsing.
+func decodeData(data []byte) (string, error) {
+	if data = textfile.Decode(data); isBinary(data) {
+		return "", errBinary
+	}
+	return dataTidy.Replace(colourCode.ReplaceAllString(string(data), "")), nil
+}
+
+var dataTidy = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "", "\x1a", "")

@@ -45,12 +45,28 @@ type Document struct {
 	Title   string
 	Edition edition.Edition
 	Blocks  []Block
+	// Records take the place of Blocks in a file of unrelated entries.
+	Records []Record
+}
+
+// Record is an entry that shares no passage with its neighbours.
+type Record struct {
+	ID, Title string
+	Blocks    []Block
 }
 
 var readers = map[string]func(data []byte) (Document, error){
 	".md":       decoded(readMarkdown),
 	".markdown": decoded(readMarkdown),
 	".txt":      decoded(readText),
+	".docx":     readDOCX,
+	".html":     readHTML,
+	".htm":      readHTML,
+	".csv":      readCSV,
+	".tsv":      readCSV,
+	".jsonl":    readJSON,
+	".ndjson":   readJSON,
+	".json":     readJSON,
 	".text":     decoded(readText),
 }
 
@@ -58,6 +74,9 @@ var readers = map[string]func(data []byte) (Document, error){
 func Supported(name string) error {
 	if readers[suffix(name)] != nil {
 		return nil
+	}
+	if suffix(name) == ".doc" {
+		return errOldWord
 	}
 	known := strings.Join(slices.Sorted(maps.Keys(readers)), ", ")
 	return fmt.Errorf("unsupported file type %q (supported: %s)", path.Ext(name), known)
@@ -72,7 +91,7 @@ func Read(name string, data []byte) (Document, error) {
 	if err != nil {
 		return Document{}, err
 	}
-	if len(doc.Blocks) == 0 {
+	if len(doc.Blocks) == 0 && len(doc.Records) == 0 {
 		return Document{}, errors.New("the file has no text")
 	}
 	if doc.Title == "" {
