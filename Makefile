@@ -4,6 +4,8 @@ UV := $(TOOLS)/uv/bin/uv
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 CONCURRENT := ./proxy/... ./pipeline/... ./judging ./internal/upstream/... ./internal/embedded ./internal/nn/hub ./retrieval
+# Without Node, its tests skip, or fail if CI is set.
+NODE := $(if $(shell command -v npm),$(TOOLS)/node/.done)
 export UV_SYSTEM_CERTS := 1
 
 .PHONY: build test race lint check chat-model
@@ -11,14 +13,14 @@ export UV_SYSTEM_CERTS := 1
 build: ## The static binary.
 	CGO_ENABLED=0 go build -trimpath -o plumbline ./cmd/plumbline
 
-test: $(TOOLS)/python/.done ## Every test. One whose server or tool is missing skips and says why.
+test: $(TOOLS)/python/.done $(NODE) ## Every test. One whose server or tool is missing skips and says why.
 	go run ./cmd/plumbline models pull
 	go test -timeout 15m ./...
 
 race:
 	go test -race -short -timeout 15m $(CONCURRENT)
 
-lint: $(GOLANGCI) $(TOOLS)/python/.done
+lint: $(GOLANGCI) $(TOOLS)/python/.done $(NODE)
 	go vet ./...
 	go mod tidy -diff
 	$(GOLANGCI) run ./...
@@ -26,6 +28,11 @@ lint: $(GOLANGCI) $(TOOLS)/python/.done
 	$(TOOLS)/python/bin/ruff check .
 	$(TOOLS)/python/bin/ruff format --check .
 	$(TOOLS)/python/bin/mypy
+ifneq ($(NODE),)
+	cd e2e/sdk/node && $(TOOLS)/node/node_modules/.bin/biome check --error-on-warnings .
+else
+	@echo "npm is missing: JavaScript is not linted"; test -z "$$CI"
+endif
 
 check: test lint race
 
@@ -38,6 +45,12 @@ $(UV):
 $(TOOLS)/%/.done: tools/requirements-%.txt | $(UV)
 	$(UV) venv --quiet --allow-existing --python $(TOOLS)/uv/bin/python $(@D)
 	$(UV) pip install --quiet --python $(@D)/bin/python -r $<
+	touch $@
+
+$(TOOLS)/node/.done: e2e/sdk/node/package.json
+	mkdir -p $(@D)
+	cp $< $(@D)
+	cd $(@D) && npm install --include=dev --ignore-scripts --no-package-lock --no-audit --no-fund --loglevel=error
 	touch $@
 
 $(GOLANGCI):
