@@ -69,6 +69,7 @@ func readBlocks(text string) (chunks []chunk, before string) {
 	before, metadata := cutMetadata(text[:headers[0].start])
 	// LlamaIndex puts each source's metadata above its header.
 	above := metadata != ""
+	chunks = make([]chunk, 0, len(headers))
 	for i, h := range headers {
 		body, next := text[h.end:], ""
 		if i+1 < len(headers) {
@@ -109,9 +110,9 @@ func block(id, body string) chunk {
 			text.WriteString(line)
 		}
 	}
-	c.passage.Text = text.String()
-	if rest, line := cutLast(c.passage.Text, "\n"); isFence(line) {
-		c.passage.Text = rest
+	c.text = text.String()
+	if rest, line := cutLast(c.text, "\n"); isFence(line) {
+		c.text = rest
 	}
 	return c
 }

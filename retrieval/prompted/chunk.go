@@ -13,13 +13,17 @@ const maxNumber = 9999
 
 // A chunk is one piece of retrieved text, under the app's id for it, if any.
 type chunk struct {
-	id      string
-	passage ground.Passage
+	id, text string
+	// about is nil until the app says something of the chunk, which keeps a flood of them small.
+	about *ground.Passage
 }
 
 // describe records what the app says of a chunk, and reports whether it knows the key.
 func (c *chunk) describe(key, value string) bool {
-	p := &c.passage
+	if c.about == nil {
+		c.about = new(ground.Passage)
+	}
+	p := c.about
 	switch key {
 	case "title", "document_title":
 		p.Title = cmp.Or(p.Title, value)
@@ -56,28 +60,40 @@ func number(id string) int {
 	return n
 }
 
+// heading is a chunk's passage without its text. An id that is no number is a name.
+func (c *chunk) heading() (passage ground.Passage) {
+	n := number(c.id)
+	if n == 0 && c.id != "" && c.id != "0" {
+		c.describe("name", c.id)
+	}
+	if c.about != nil {
+		passage = *c.about
+	}
+	passage.N = n
+	return passage
+}
+
 // join makes one passage of the chunks that share an id, and leaves out empty chunks.
 func join(chunks []chunk) []ground.Passage {
 	var passages []ground.Passage
 	var texts [][]string
 	places := map[string]int{}
 	for _, c := range chunks {
-		text := strings.TrimSpace(c.passage.Text)
+		text := strings.TrimSpace(c.text)
 		if text == "" {
 			continue
 		}
-		if c.passage.N = number(c.id); c.passage.N > 0 {
-			c.id = strconv.Itoa(c.passage.N)
-		} else if c.id != "0" {
-			c.describe("name", c.id)
+		passage := c.heading()
+		if passage.N > 0 {
+			c.id = strconv.Itoa(passage.N)
 		}
 		place, seen := places[c.id]
 		if !seen || c.id == "" {
 			place = len(passages)
 			places[c.id] = place
-			passages, texts = append(passages, c.passage), append(texts, nil)
+			passages, texts = append(passages, passage), append(texts, nil)
 		}
-		if passages[place].Page != c.passage.Page {
+		if passages[place].Page != passage.Page {
 			passages[place].Page = 0
 		}
 		texts[place] = append(texts[place], text)

@@ -46,8 +46,8 @@ func readDocument(item gjson.Result) (chunk, error) {
 	default:
 		return chunk{}, errors.New("must be a string or an object")
 	}
-	document.passage.Text = strings.TrimSpace(strings.Join(lines, "\n"))
-	if document.passage.Text == "" {
+	document.text = strings.TrimSpace(strings.Join(lines, "\n"))
+	if document.text == "" {
 		return chunk{}, errors.New("has no text")
 	}
 	return document, nil

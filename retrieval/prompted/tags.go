@@ -71,8 +71,9 @@ func element(tag, content string) chunk {
 		value := html.UnescapeString(match[2] + match[3] + match[4])
 		if match[1] == "id" {
 			c.id = value
+		} else {
+			c.describe(match[1], value)
 		}
-		c.describe(match[1], value)
 	}
 	if _, id, rest, ok := between(content, "<source_id>", "</source_id>"); ok && c.id == "" {
 		c.id, content = strings.TrimSpace(id), rest
@@ -80,7 +81,7 @@ func element(tag, content string) chunk {
 	if _, inner, _, ok := between(content, "<source_context>", "</source_context>"); ok {
 		content = inner
 	}
-	c.passage.Text = content
+	c.text = content
 	return c
 }
 

@@ -102,7 +102,7 @@ func leadingBlocks(context string) []chunk {
 
 // takeQuestion finds an unlabelled question above the blocks, or cuts it from the last one.
 func takeQuestion(before string, last *chunk) string {
-	text := strings.TrimSpace(last.passage.Text)
+	text := strings.TrimSpace(last.text)
 	rest, question := cutLast(text, "\n\n")
 	asks := strings.HasSuffix(text, "?")
 	if rest == "" && asks {
@@ -111,7 +111,7 @@ func takeQuestion(before string, last *chunk) string {
 	if rest == "" || !asks && strings.Contains(before, "?") {
 		return questionAround(before, "")
 	}
-	last.passage.Text = rest
+	last.text = rest
 	return question
 }
 
