@@ -153,10 +153,13 @@ upstreams: {default: {base_url: %q}}
 judges: {theirs: {kind: moderations, base_url: %q}}
 checks: {moderation: {enabled: true, judge: theirs}}
 agents: {a: {}}`, chat().URL(), service.URL()))
-	contains(t, "the log", server.Log(), "not covered", "personal_data prompt_injection")
 	result := server.Post(t, chatPath, ask("a", noSources)).Result(t)
 	equal(t, "not covered", result.Moderation.NotCovered, []ground.Category{ground.Illicit, ground.PersonalData, ground.PromptInjection})
 
 	reply := server.Post(t, "/agents/a/v1/moderations", `{"input":["a rose","a grue"]}`)
 	equal(t, "the scores", reply.Get("results.#.[flagged,category_scores.hate,category_scores.illicit]").Raw, "[[false,0],[true,0.9]]")
+	if err := server.Stop(); err != nil {
+		t.Fatal(err)
+	}
+	contains(t, "the log", server.Log(), "not covered", "personal_data prompt_injection")
 }

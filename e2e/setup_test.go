@@ -56,6 +56,7 @@ agents:
   wary: {checks: {citations: enforce}, on_unchecked: refuse}
   repair: {checks: {citations: enforce}, repair: true, strict: true}
   tools: {checks: {citations: annotate}, evidence: [tools]}
+  aided: {checks: {citations: annotate}, source_list: true, inline_marks: true}
   quiet: {checks: {citations: enforce}, result: none}
   hearsay: {checks: {citations: annotate}, default_provenance: declared}
   library: {checks: {citations: annotate}, strict: true, model: pinned, top_k: 1, sources: [{path: %q}]}

@@ -54,6 +54,7 @@ const (
 	SkippedStructuredOutput Skip = "structured_output"
 	SkippedToolCalls        Skip = "tool_calls"
 	SkippedSmallTalk        Skip = "small_talk"
+	SkippedBackground       Skip = "background"
 	SkippedCitationsOff     Skip = "citations_off"
 )
 

@@ -2,16 +2,15 @@ package pipeline
 
 import (
 	"context"
-	"encoding/json"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 
 	"plumbline/config"
 	"plumbline/ground"
 	"plumbline/internal/openai"
 	"plumbline/internal/upstream"
-	"plumbline/judging/claims"
 )
 
 // AgentPrefix starts a model name that selects an agent.
@@ -23,6 +22,8 @@ type Call struct {
 	Agent *config.Settings
 	// Request.Parsed is set on the routes that generate an answer.
 	Request upstream.Request
+	// Owner names the key that may ask for the result later.
+	Owner string
 	// wantsResult takes a request the whole way although nothing is turned on.
 	wantsResult bool
 }
@@ -47,6 +48,8 @@ type Reply struct {
 type Answer struct {
 	Text   string
 	Result ground.Result
+
+	annotations []openai.Annotation
 }
 
 // Answer takes a request the whole way. It returns once the reply's status is
@@ -120,23 +123,18 @@ func (t *turn) generate(ctx context.Context) (*upstream.Response, error) {
 	}
 	patch := modelPatch(&t.agent, t.request)
 	patch.System, patch.Omit = t.systemPrompt(), t.omitted
-	patch.AskUsage = t.config.Upstreams[t.agent.Upstream].StreamUsage
+	settings := t.config.Upstreams[t.agent.Upstream]
+	patch.AskUsage, patch.Merge, patch.NoDocuments = settings.StreamUsage, settings.MergeSystem, t.readsPrompt() && settings.RejectsDocuments()
 	if t.grounded {
 		patch.EditAnswer = withoutMarkers
+	} else if t.agent.SourceList || t.agent.InlineMarks {
+		patch.EditAnswer = withoutAids
 	}
 	if t.public() {
 		patch.MaxTokens = t.agent.MaxOutputTokens
 	}
 	outgoing := t.outgoing
 	outgoing.Parsed, outgoing.Body = t.request, t.request.Patched(patch)
-	outgoing.Question, outgoing.Sources = t.readings()[0], t.sources
+	outgoing.Question, outgoing.Sources = t.readings()[0], slices.Concat(t.sources, t.found)
 	return t.upstreams[t.agent.Upstream].Do(ctx, outgoing)
-}
-
-// withoutMarkers leaves an answer in JSON alone: its [1] is a list.
-func withoutMarkers(answer string) string {
-	if json.Valid([]byte(answer)) {
-		return answer
-	}
-	return claims.StripMarkers(answer)
 }

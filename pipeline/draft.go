@@ -26,7 +26,9 @@ type draft struct {
 	shadow *enforce.Editor
 	// hidesThinking leaves out reasoning between think tags.
 	hidesThinking bool
-	refusal       string
+	// marks writes verdicts into the text.
+	marks   bool
+	refusal string
 
 	// live is set if the client gets the text as it is written.
 	live bool
@@ -58,7 +60,7 @@ func (t *turn) newDraft(ctx context.Context, live bool, wake chan<- struct{}) *d
 			Question: t.readings()[0], UserWords: t.userWords(), Sources: slices.Concat(t.sources, t.found),
 			CitationsOptional: !t.agent.CitationsNeeded, Debug: t.agent.Debug, Wake: wake,
 		})
-		d.policy = t.policy(t.agent)
+		d.policy, d.marks = t.policy(t.agent), t.agent.InlineMarks
 	}
 	if live && d.policy.Enforce {
 		d.shadow, d.policy = enforce.NewEditor(d.policy), enforce.Policy{}
@@ -152,6 +154,9 @@ func (d *draft) edit(segment ground.Segment, claim ground.Claim) {
 	}
 	if d.hidesThinking && segment.Kind == ground.Thinking {
 		return
+	}
+	if d.marks && (claim.Suggestion == nil || !d.policy.Enforce || !d.policy.Repair) {
+		segment = marked(segment, claim)
 	}
 	d.ready.WriteString(d.editor.Add(segment, claim))
 	if d.shadow != nil {

@@ -18,21 +18,29 @@ import (
 // the result without its text. It is judged whole all the same.
 const maxEchoed = 16 << 10
 
-// toolResults returns the conversation's tool messages as sources, numbered after the others.
+// gatherFound adds the app's unnumbered context and the tools' results to the sources
+// that stand in the messages, numbered after all the others.
+func (t *turn) gatherFound() {
+	last := len(t.brought)
+	for _, source := range slices.Concat(t.sources, t.found) {
+		last = max(last, source.N)
+	}
+	for i, source := range slices.Concat(t.context, t.toolResults()) {
+		source.N = last + i + 1
+		t.found = append(t.found, source)
+	}
+}
+
 func (t *turn) toolResults() (passages []ground.Passage) {
 	if !slices.Contains(t.agent.Evidence, config.FromTools) {
 		return nil
 	}
-	last := len(t.brought)
-	for _, source := range t.sources {
-		last = max(last, source.N)
-	}
-	for i, result := range t.request.ToolResults() {
+	for _, result := range t.request.ToolResults() {
 		if t.omitted[result.Message] || strings.TrimSpace(result.Text) == "" {
 			continue
 		}
 		passages = append(passages, ground.Passage{
-			N: last + i + 1, Role: ground.Evidence, Document: "tool:" + cmp.Or(result.Name, "unnamed"), Text: result.Text,
+			Role: ground.Evidence, Document: "tool:" + cmp.Or(result.Name, "unnamed"), Text: result.Text,
 			Provenance: ownProvenance(result.Text, t.agent.DefaultProvenance),
 			Truncated:  endsTruncated(result.Text) || brokenJSON(result.Text),
 		})
@@ -98,7 +106,7 @@ func (t *turn) userWords() string {
 	var said []string
 	for i, message := range t.request.Messages {
 		if message.Role == openai.User && !t.omitted[i] {
-			said = append(said, message.Text())
+			said = append(said, t.said(message))
 		}
 	}
 	return strings.Join(said, "\n\n")

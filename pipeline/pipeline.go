@@ -12,6 +12,7 @@ import (
 
 	"plumbline/config"
 	"plumbline/internal/embedded"
+	"plumbline/internal/store"
 	"plumbline/internal/upstream"
 	"plumbline/judging"
 )
@@ -34,7 +35,9 @@ type Pipeline struct {
 	log       *slog.Logger
 	bench     *bench
 	upstreams map[string]chatModel
-	library   *library
+	// store is nil if no agent keeps results.
+	store   *store.SQLite
+	library *library
 }
 
 // New wires a pipeline. It loads no model and opens no index: Load does, or
@@ -59,7 +62,7 @@ func New(cfg *config.Config, options Options) (*Pipeline, error) {
 		}
 		p.upstreams[name] = server
 	}
-	return p, nil
+	return p, p.openStore()
 }
 
 // Load readies the models that the agents use, and brings the index up to date.
@@ -133,5 +136,9 @@ func (p *Pipeline) Close() error {
 			server.Close()
 		}
 	}
-	return errors.Join(p.library.close(), p.bench.close())
+	err := errors.Join(p.library.close(), p.bench.close())
+	if p.store != nil {
+		err = errors.Join(err, p.store.Close())
+	}
+	return err
 }

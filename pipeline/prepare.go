@@ -13,7 +13,7 @@ import (
 // prepare finds the turn's sources, or decides it without the chat model.
 func (t *turn) prepare(ctx context.Context) error {
 	var gate sync.WaitGroup
-	if t.agent.Scope {
+	if t.agent.Scope && !t.background {
 		gate.Go(func() { t.judgeScope(ctx) })
 	}
 	if t.agent.Moderated {
@@ -23,7 +23,7 @@ func (t *turn) prepare(ctx context.Context) error {
 	if t.decision == nil && t.scope == ground.OutOfScope && t.agent.Strict {
 		t.decision = &decision{ground.Refused, ground.OutOfScopeReason, fmt.Sprintf("This is outside what %s covers.", t.agent.Name)}
 	}
-	if t.decision != nil || t.scope == ground.SmallTalk {
+	if t.decision != nil || t.scope == ground.SmallTalk || t.background {
 		return ctx.Err()
 	}
 
@@ -33,7 +33,7 @@ func (t *turn) prepare(ctx context.Context) error {
 		return err
 	}
 	t.choose(ctx, candidates)
-	t.found = t.toolResults()
+	t.gatherFound()
 	if t.needsEvidence() && len(t.sources)+len(t.found) == 0 {
 		t.decision = &decision{ground.Refused, ground.NoEvidence, t.agent.Refusal}
 	}
@@ -53,11 +53,12 @@ func (t *turn) judgeScope(ctx context.Context) {
 // needsEvidence reports whether the turn is refused if it has no sources. A
 // model with tools gets its turn first, and an agent that only screens has no sources to lack.
 func (t *turn) needsEvidence() bool {
-	return t.agent.Strict && !t.request.OffersTools && (t.grounded || t.agent.Citations != config.Off)
+	errand := t.request.WantsJSON && t.readsPrompt()
+	return t.agent.Strict && !t.request.OffersTools && !errand && (t.grounded || t.agent.Citations != config.Off)
 }
 
 func (t *turn) candidates(ctx context.Context) ([]ground.Passage, error) {
-	if t.brought != nil {
+	if t.brought != nil || !t.grounded {
 		return t.brought, nil
 	}
 	query := retrieval.Query{Text: t.question, Context: t.earlier, Limit: t.agent.TopK}

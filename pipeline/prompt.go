@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"plumbline/ground"
@@ -25,6 +26,9 @@ const (
 
 // systemPrompt is the message that Plumbline adds, or "" for none.
 func (t *turn) systemPrompt() string {
+	if t.background || t.readsPrompt() && !t.grounded {
+		return ""
+	}
 	var parts []string
 	if instructions := strings.TrimSpace(t.agent.Instructions); instructions != "" {
 		parts = append(parts, instructions)
@@ -73,7 +77,7 @@ func sourceBlock(tag string, passages []ground.Passage) string {
 		for _, attribute := range [][2]string{
 			{"document", passage.Document}, {"title", passage.Title}, {"version", passage.Version},
 			{"effective", passage.Effective}, {"status", status(passage)},
-			{"section", passage.Section}, {"heading", passage.Heading}, {"provenance", string(passage.Provenance)},
+			{"section", passage.Section}, {"page", page(passage)}, {"heading", passage.Heading}, {"provenance", string(passage.Provenance)},
 		} {
 			if attribute[1] != "" {
 				fmt.Fprintf(&block, ` %s="%s"`, attribute[0], attributeEscaper.Replace(attribute[1]))
@@ -83,6 +87,13 @@ func sourceBlock(tag string, passages []ground.Passage) string {
 	}
 	fmt.Fprintf(&block, "</%s>", tag)
 	return block.String()
+}
+
+func page(passage ground.Passage) string {
+	if passage.Page == 0 {
+		return ""
+	}
+	return strconv.Itoa(passage.Page)
 }
 
 func status(passage ground.Passage) string {

@@ -106,7 +106,7 @@ func orEmpty[T any](list []T) []T {
 
 // ending is the wire's last word on a choice, with as much of the result as the agent shows.
 func (t *turn) ending(choice int, d *draft, answer Answer) openai.Ending {
-	ending := openai.Ending{Choice: choice, Text: answer.Text, Filtered: answer.Result.Action == ground.Blocked}
+	ending := openai.Ending{Choice: choice, Text: answer.Text, Annotations: answer.annotations, Filtered: answer.Result.Action == ground.Blocked}
 	ending.Withheld = d.withheld != nil || ending.Filtered
 	if decided := cmp.Or(t.decision, d.withheld); decided != nil && t.request.WantsJSON {
 		ending.Refusal = decided.text

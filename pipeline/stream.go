@@ -207,7 +207,9 @@ func (s *stream) finish(ctx context.Context) error {
 			s.wire.Withhold(choice)
 		}
 		s.record(answer, s.wire.Usage())
+		s.keep(ctx, choice, s.wire.ID(), answer.Result)
 		s.say(choice, d)
+		s.wire.Say(choice, s.aidReader(&answer))
 		endings = append(endings, s.ending(choice, d, answer))
 	}
 	s.wire.Finish(endings)

@@ -19,10 +19,10 @@ const contextTurns = 2
 // turn is one request to an agent, on its way through the pipeline.
 type turn struct {
 	*Pipeline
-	id       string
-	agent    config.Settings
-	request  *openai.Request
-	outgoing upstream.Request
+	id, owner string
+	agent     config.Settings
+	request   *openai.Request
+	outgoing  upstream.Request
 	// conceals is set if the caller is the public, who may not read the upstream's errors.
 	conceals bool
 
@@ -34,9 +34,12 @@ type turn struct {
 	grounded bool
 	sources  []ground.Passage
 	// found holds the sources that already stand in the messages.
-	found   []ground.Passage
-	dropped []ground.Dropped
-	scope   ground.Scope
+	// context is such text that the app has not numbered, beside our own sources.
+	found, context []ground.Passage
+	// background is set for an app's own errand, such as a title.
+	background bool
+	dropped    []ground.Dropped
+	scope      ground.Scope
 	// responses and input are set if the agent is moderated. Messages at the omitted indexes do not go upstream.
 	responses  config.Actions
 	input      *ground.Screening
@@ -67,7 +70,7 @@ func (p *Pipeline) admit(call Call) (*turn, error) {
 	if call.Agent == nil {
 		return nil, nil
 	}
-	t := &turn{Pipeline: p, agent: *call.Agent, request: call.Request.Parsed, outgoing: call.Request}
+	t := &turn{Pipeline: p, agent: *call.Agent, request: call.Request.Parsed, outgoing: call.Request, owner: call.Owner}
 	err := p.checkCeilings(t.agent)
 	if err != nil {
 		return nil, err
@@ -91,6 +94,11 @@ func (p *Pipeline) admit(call Call) (*turn, error) {
 	if param := t.request.Revealing(); param != "" && t.withholds() {
 		return nil, openai.Invalid("not_allowed", param, "%s is not allowed: it would spell out text that this agent may withhold", param)
 	}
+	if t.readsPrompt() {
+		if err := t.readPrompt(); err != nil {
+			return nil, err
+		}
+	}
 	t.id = newResultID()
 	if t.agent.Moderated {
 		t.responses = p.config.Responses(t.agent)
@@ -104,7 +112,7 @@ func (t *turn) readConversation() {
 	var asked []string
 	for i, message := range slices.Backward(t.request.Messages) {
 		if message.Role == openai.User && !t.omitted[i] && len(asked) <= contextTurns {
-			asked = append(asked, message.Text())
+			asked = append(asked, t.said(message))
 		}
 	}
 	if len(asked) > 0 {
@@ -119,7 +127,7 @@ func (t *turn) lastExchange() (last judging.Message) {
 	for _, message := range t.request.Messages {
 		switch message.Role {
 		case openai.User:
-			last = judging.Message{Text: message.Text(), Previous: last.Text, Reply: last.Reply}
+			last = judging.Message{Text: t.said(message), Previous: last.Text, Reply: last.Reply}
 		case openai.Assistant:
 			last.Reply = message.Text()
 		}
@@ -147,6 +155,8 @@ func (t *turn) skipped() ground.Skip {
 	switch {
 	case t.request.WantsJSON:
 		return ground.SkippedStructuredOutput
+	case t.background:
+		return ground.SkippedBackground
 	case t.scope == ground.SmallTalk:
 		return ground.SkippedSmallTalk
 	case t.agent.Citations == config.Off:

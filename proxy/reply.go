@@ -23,6 +23,14 @@ func (x *exchange) writeJSON(value any) error {
 	return encoder.Encode(value)
 }
 
+func (x *exchange) replyJSON(body []byte, err error) error {
+	if err == nil {
+		x.http.SetContentType("application/json")
+		x.http.Response.SetBodyRaw(body)
+	}
+	return err
+}
+
 // reply sends what the pipeline returned.
 func (x *exchange) reply(reply *pipeline.Reply, err error) error {
 	if err != nil {

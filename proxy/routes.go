@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"net/http"
 	"runtime/debug"
@@ -12,6 +13,7 @@ import (
 
 	"plumbline/config"
 	"plumbline/internal/openai"
+	"plumbline/internal/store"
 	"plumbline/pipeline"
 )
 
@@ -50,6 +52,10 @@ func (x *exchange) dispatch() error {
 	switch {
 	case x.route == "/chat/completions" && x.http.IsPost():
 		return x.generate(openai.ParseChat)
+	case x.route == "/responses" && x.http.IsPost():
+		return x.generate(openai.ParseResponses)
+	case strings.HasPrefix(x.route, "/results/") && x.http.IsGet():
+		return x.result(strings.TrimPrefix(x.route, "/results/"))
 	case x.route == "/check":
 		return x.check()
 	case x.route == "/models" && x.http.IsGet():
@@ -88,7 +94,7 @@ func (x *exchange) generate(parse func([]byte) (*openai.Request, error)) error {
 		return err
 	}
 	call := x.call(agent)
-	call.Request.Parsed = request
+	call.Request.Parsed, call.Owner = request, x.owner()
 	return x.reply(x.pipeline.Answer(x.begin(), call))
 }
 
@@ -112,6 +118,25 @@ func (x *exchange) check() error {
 	return x.writeJSON(result)
 }
 
+// owner names the caller's key, or is "" if there is none.
+func (x *exchange) owner() string {
+	if x.key == nil {
+		return ""
+	}
+	return x.key.Name
+}
+
+func (x *exchange) result(id string) error {
+	if err := x.needKey(); err != nil {
+		return err
+	}
+	body, err := x.pipeline.Result(x.begin(), id, x.owner())
+	if errors.Is(err, store.ErrNotFound) {
+		return fault(http.StatusNotFound, "unknown_result", "this key has no such result: it has expired, or its agent does not have results on")
+	}
+	return x.replyJSON(body, err)
+}
+
 // passThrough relays a route that Plumbline cannot check.
 func (x *exchange) passThrough() error {
 	if err := x.needKey(); err != nil {
@@ -127,8 +152,7 @@ func (x *exchange) passThrough() error {
 		return err
 	}
 	if agent != nil && agent.Moderated && x.route == "/moderations" && x.http.IsPost() {
-		scores, err := x.pipeline.Moderate(x.begin(), *agent, body)
-		return x.reply(&pipeline.Reply{Status: http.StatusOK, Header: http.Header{"Content-Type": {"application/json"}}, Body: scores}, err)
+		return x.replyJSON(x.pipeline.Moderate(x.begin(), *agent, body))
 	}
 	if err := x.mayRelay(agent); err != nil {
 		return err

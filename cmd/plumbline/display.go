@@ -132,6 +132,9 @@ func (d display) findings(findings []ground.Finding) {
 
 func sourceLabel(source ground.Passage) string {
 	place := slices.DeleteFunc([]string{source.Document, source.Version, source.Section}, func(part string) bool { return part == "" })
+	if source.Page > 0 {
+		place = append(place, fmt.Sprintf("p. %d", source.Page))
+	}
 	return oneLine(fmt.Sprintf("[%d] %s", source.N, strings.Join(place, ", ")))
 }
 

@@ -59,6 +59,7 @@ func (a app) serve(ctx context.Context, status io.Writer, ready func(url string)
 		a.log.Info("ready", "agents", len(a.config.Agents))
 		ready(url)
 		server.SetReady()
+		a.pipeline.Watch(running)
 		return nil
 	})
 	return tasks.Wait()

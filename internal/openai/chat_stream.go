@@ -36,6 +36,8 @@ const noChoice = -1
 
 type chatChoice struct {
 	withheld bool
+	// annotated is set if the upstream sent annotations: SDKs throw on a second list.
+	annotated bool
 	// finish is the held chunk that ends this choice, and no other.
 	finish string
 	// SDKs throw if the role never comes, and garble it if it comes twice.
@@ -98,6 +100,9 @@ func (s *chatStream) readChoices(data string, choices []gjson.Result) ([]Piece, 
 		raw := s.relayable(choice, pieces[i])
 		if choice.Get("finish_reason").Str != "" {
 			raw = s.holdFinish(data, raw, pieces[i])
+		}
+		if gjson.Get(raw, "delta.annotations.#").Int() > 0 {
+			s.choice(index).annotated = true
 		}
 		if s.choice(index).withheld {
 			raw = ""
@@ -200,6 +205,7 @@ func (s *chatStream) Finished() bool {
 		func(choice *chatChoice) bool { return choice.finish == "" })
 }
 
+func (s *chatStream) ID() string    { return gjson.Get(s.envelope, "id").Str }
 func (s *chatStream) Done() bool    { return s.done }
 func (s *chatStream) Usage() *Usage { return s.usage }
 
@@ -223,6 +229,9 @@ func (s *chatStream) finishChunk(ending Ending, many bool) string {
 		chunk = s.ownChunk(ending.Choice, "{}", ending.finishReason())
 	case !gjson.Get(chunk, "choices.0.delta").IsObject():
 		chunk = setRaw(chunk, "choices.0.delta", "{}")
+	}
+	if !s.choice(ending.Choice).annotated {
+		chunk = ending.chatAnnotations(chunk, "choices.0.delta.annotations")
 	}
 	if ending.Result == nil {
 		return chunk

@@ -31,6 +31,7 @@ func readChatWhole(reply gjson.Result, treatment Treatment) (Whole, error) {
 	return whole, nil
 }
 
+func (w *chatWhole) ID() string    { return w.reply.Get("id").Str }
 func (w *chatWhole) Usage() *Usage { return usageOf(w.reply.Get("usage")) }
 
 func (w *chatWhole) Pieces() []Piece {
@@ -91,7 +92,7 @@ func (w *chatWhole) finishChoice(choice gjson.Result, ending Ending) string {
 	if ending.Refusal != "" {
 		raw = set(setRaw(raw, "message.content", "null"), "message.refusal", ending.Refusal)
 	}
-	return raw
+	return ending.chatAnnotations(raw, "message.annotations")
 }
 
 // envelopeKeys are the keys of a reply or chunk that cannot hold the model's words.

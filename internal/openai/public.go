@@ -12,6 +12,7 @@ import (
 // publicParameters is all that a public agent takes from its caller.
 var publicParameters = []string{
 	"model", "messages", "stream", "stream_options", "n", "max_tokens", "max_completion_tokens",
+	"input", "max_output_tokens",
 	"temperature", "top_p", "frequency_penalty", "presence_penalty", "seed", "stop", "user",
 }
 
@@ -31,7 +32,7 @@ func (r *Request) ForPublic(maxChars, maxTokens int) (*Request, error) {
 	chars, items := 0, make([]string, len(r.Messages))
 	for i, message := range r.Messages {
 		if message.Role != User && message.Role != Assistant || !message.plain {
-			param := fmt.Sprintf("messages[%d]", i)
+			param := fmt.Sprintf("%s[%d]", r.listKey(), i)
 			return nil, Invalid("not_allowed", param, "a public agent takes only user and assistant text, and %s is not", param)
 		}
 		chars += max(utf8.RuneCountInString(message.Text()), 1)
@@ -40,7 +41,10 @@ func (r *Request) ForPublic(maxChars, maxTokens int) (*Request, error) {
 	if chars > maxChars {
 		return nil, Invalid("limit_exceeded", "messages", "the conversation has %d characters; this agent's limit is %d", chars, maxChars)
 	}
-	return ParseChat([]byte(setRaw(r.raw, "messages", rawArray(items))))
+	if r.responses {
+		return ParseResponses([]byte(setRaw(remove(r.raw, "messages"), "input", rawArray(items))))
+	}
+	return ParseChat([]byte(setRaw(remove(r.raw, "input"), "messages", rawArray(items))))
 }
 
 // onlyParameters lets by a parameter that is null, false or empty: SDKs send those unasked.
@@ -59,7 +63,11 @@ func (r *Request) onlyParameters(allowed []string) (err error) {
 // (some servers read it as none) before any other, or zero.
 func (r *Request) maxTokens() int {
 	most := 0
-	for _, bound := range gjson.GetMany(r.raw, "max_tokens", "max_completion_tokens") {
+	keys := []string{"max_tokens", "max_completion_tokens"}
+	if r.responses {
+		keys = []string{"max_output_tokens"}
+	}
+	for _, bound := range gjson.GetMany(r.raw, keys...) {
 		if given(bound) && bound.Int() < 1 {
 			return -1
 		}
@@ -70,7 +78,11 @@ func (r *Request) maxTokens() int {
 
 var reasoningModel = regexp.MustCompile(`^(o\d|gpt-([5-9]|\d\d))`)
 
-func maxTokensKey(model string) string {
+// maxTokensKey picks among names: older servers read only max_tokens, which OpenAI's newer models refuse.
+func (r *Request) maxTokensKey(model string) string {
+	if r.responses {
+		return "max_output_tokens"
+	}
 	if reasoningModel.MatchString(model) {
 		return "max_completion_tokens"
 	}

@@ -23,8 +23,34 @@ type Ending struct {
 	Refusal string
 	// Withheld leaves out everything that the model wrote; Filtered gives moderation as the reason.
 	Withheld, Filtered bool
+	Annotations        []Annotation
 	// Result is sent under OurKey, unless it is nil.
 	Result any
+}
+
+const urlCitation = "url_citation"
+
+// Annotation links a marker, placed in code points, to its source.
+type Annotation struct {
+	URL   string `json:"url"`
+	Title string `json:"title"`
+	Start int    `json:"start_index"`
+	End   int    `json:"end_index"`
+}
+
+// chatAnnotations adds the ending's annotations to the list at path, in chat's nested form.
+func (e Ending) chatAnnotations(document, path string) string {
+	if len(e.Annotations) == 0 {
+		return document
+	}
+	var all []string
+	for _, theirs := range gjson.Get(document, path).Array() {
+		all = append(all, theirs.Raw)
+	}
+	for _, annotation := range e.Annotations {
+		all = append(all, set(set("{}", "type", urlCitation), urlCitation, annotation))
+	}
+	return setRaw(document, path, rawArray(all))
 }
 
 func (e Ending) finishReason() string {
@@ -57,6 +83,7 @@ type Treatment struct {
 
 // Whole is a reply that came in one body.
 type Whole interface {
+	ID() string
 	Pieces() []Piece
 	Usage() *Usage
 	// Finish returns the client's body. It takes one ending for each piece, in order.
@@ -76,6 +103,7 @@ type Stream interface {
 	// Finished reports whether every choice has ended; Done, whether the stream said that it has.
 	Finished() bool
 	Done() bool
+	ID() string
 	Usage() *Usage
 	// Finish queues the closing events.
 	Finish([]Ending)
@@ -89,11 +117,17 @@ func (r *Request) ReadWhole(body []byte, treatment Treatment) (Whole, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.responses {
+		return readResponsesWhole(r, reply, treatment)
+	}
 	return readChatWhole(reply, treatment)
 }
 
 // NewStream returns the editor for the upstream's streamed reply to this request.
 func (r *Request) NewStream(treatment Treatment) Stream {
+	if r.responses {
+		return newResponsesStream(r, treatment)
+	}
 	return newChatStream(r, treatment)
 }
 

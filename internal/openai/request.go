@@ -1,7 +1,6 @@
 package openai
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -23,7 +22,7 @@ const (
 	Tool      = "tool"
 )
 
-// Request is a view of a chat request. It keeps its own copy of the body.
+// Request is a view of a chat or Responses request. It keeps its own copy of the body.
 type Request struct {
 	Model  string
 	Stream bool
@@ -32,22 +31,30 @@ type Request struct {
 	OffersTools bool
 	WantsJSON   bool
 	// Ours is the raw JSON under OurKey, or "".
-	Ours     string
-	Messages []Message
+	Ours string
+	// Documents is the raw JSON of the field in which some apps send their sources, or "".
+	Documents string
+	Messages  []Message
 
 	raw        string
 	messages   gjson.Result
 	wantsUsage bool
+	// These are for the Responses API.
+	responses              bool
+	instructions, previous gjson.Result
 }
 
 // Message is one turn of a conversation.
 type Message struct {
 	Role string
 	// plain is set if the message holds nothing but text.
-	plain   bool
+	plain bool
+	// raw is empty for a message that is not in a list: instructions, or input given as a string.
 	raw     string
 	content gjson.Result
 	echoed  bool
+	// ownID marks an item whose id Plumbline made up.
+	ownID bool
 }
 
 // Text joins the message's text parts.
@@ -56,7 +63,7 @@ func (m Message) Text() string { return contentText(m.content, "\n") }
 // Calls returns the words of the message's tool calls.
 func (m Message) Calls() string {
 	var words strings.Builder
-	for _, calls := range gjson.GetMany(m.raw, "tool_calls", "function_call") {
+	for _, calls := range gjson.GetMany(m.raw, "tool_calls", "function_call", "arguments", "input") {
 		gatherStrings(&words, "", calls)
 	}
 	return Unescape(words.String())
@@ -79,16 +86,16 @@ func ParseChat(body []byte) (*Request, error) {
 		return nil, err
 	}
 	r := &Request{raw: string(body)}
-	var model, stream, n, tools, functions, toolChoice, format, options, ours, read gjson.Result
+	var model, stream, n, tools, functions, toolChoice, format, options, ours, documents, read gjson.Result
 	err := members(gjson.Parse(r.raw), map[string]*gjson.Result{
 		"model": &model, "stream": &stream, "n": &n, "messages": &r.messages, "tools": &tools, "functions": &functions,
-		"tool_choice": &toolChoice, "response_format": &format, "stream_options": &options, OurKey: &ours,
+		"tool_choice": &toolChoice, "response_format": &format, "stream_options": &options, OurKey: &ours, "documents": &documents,
 		"logprobs": &read, "top_logprobs": &read, "audio": &read, "modalities": &read,
 	})
 	if err != nil {
 		return nil, err
 	}
-	r.Model, r.Stream, r.Ours = model.Str, stream.Bool(), ours.Raw
+	r.Model, r.Stream, r.Ours, r.Documents = model.Str, stream.Bool(), ours.Raw, documents.Raw
 	r.Choices = int(max(n.Int(), 1))
 	r.OffersTools = tools.Get("#").Int()+functions.Get("#").Int() > 0 && toolChoice.Str != "none"
 	r.WantsJSON = strings.HasPrefix(format.Get("type").Str, "json")
@@ -137,13 +144,20 @@ func holdsOnlyText(content gjson.Result) (bool, error) {
 	return onlyText, nil
 }
 
+func (r *Request) listKey() string {
+	if r.responses {
+		return "input"
+	}
+	return "messages"
+}
+
 // Checkable reports why the request's conversation cannot be read, if it cannot.
 func (r *Request) Checkable() error {
 	if len(r.Messages) == 0 {
-		return Invalid("invalid_value", "messages", "messages must be a list with at least one message")
+		return Invalid("invalid_value", r.listKey(), "%s must be a list with at least one message", r.listKey())
 	}
 	for i, message := range r.Messages {
-		param := fmt.Sprintf("messages[%d]", i)
+		param := fmt.Sprintf("%s[%d]", r.listKey(), i)
 		if message.Role == "" {
 			return Invalid("invalid_value", param, "%s must be an object with a role", param)
 		}
@@ -161,7 +175,8 @@ func (r *Request) Checkable() error {
 func (r *Request) Revealing() string {
 	body := gjson.Parse(r.raw)
 	switch {
-	case body.Get("logprobs").Bool(), body.Get("top_logprobs").Int() > 0, body.Get("prompt_logprobs").Bool():
+	case body.Get("logprobs").Bool(), body.Get("top_logprobs").Int() > 0, body.Get("prompt_logprobs").Bool(),
+		strings.Contains(body.Get("include").Raw, "logprobs"):
 		return "logprobs"
 	case given(body.Get("audio")), body.Get(`modalities.#(=="audio")`).Exists():
 		return "audio"
@@ -173,84 +188,3 @@ func (r *Request) Revealing() string {
 		return ""
 	}
 }
-
-// Patch is what Plumbline changes in a request. The zero value removes only
-// Plumbline's own keys.
-type Patch struct {
-	// Model replaces the request's; NoModel removes it.
-	Model   string
-	NoModel bool
-	// System is a message that follows the app's own leading system messages.
-	System string
-	// EditAnswer changes the text of each earlier answer.
-	EditAnswer func(string) string
-	// Omit holds the indexes of messages to leave out.
-	Omit map[int]bool
-	// AskUsage asks a stream for its token counts.
-	AskUsage bool
-	// MaxTokens, if set, bounds a request that names no bound of its own.
-	MaxTokens int
-}
-
-// Patched returns the body to send upstream. Bytes that the patch does not
-// concern are kept as they came.
-func (r *Request) Patched(patch Patch) []byte {
-	body := r.raw
-	if messages, changed := r.patchedMessages(patch); changed {
-		body = setRaw(body, "messages", messages)
-	}
-	if r.Ours != "" {
-		body = remove(body, OurKey)
-	}
-	if patch.NoModel {
-		body = remove(body, "model")
-	} else if cmp.Or(patch.Model, r.Model) != r.Model {
-		body = set(body, "model", patch.Model)
-	}
-	if patch.AskUsage && r.Stream && !r.wantsUsage {
-		body = set(body, "stream_options.include_usage", true)
-	}
-	if patch.MaxTokens > 0 && r.maxTokens() == 0 {
-		// Older servers read only the first name; OpenAI's newer models refuse it.
-		body = set(body, maxTokensKey(gjson.Get(body, "model").Str), patch.MaxTokens)
-	}
-	return []byte(body)
-}
-
-func (r *Request) patchedMessages(patch Patch) (raw string, changed bool) {
-	items := make([]string, 0, len(r.Messages)+1)
-	system := patch.System
-	addSystem := func() {
-		if system != "" {
-			items, system = append(items, set(`{"role":"system"}`, "content", system)), ""
-		}
-	}
-	for i, message := range r.Messages {
-		if !message.Instructs() {
-			addSystem()
-		}
-		if !patch.Omit[i] {
-			items = append(items, message.patched(patch))
-			changed = changed || items[len(items)-1] != message.raw
-		}
-	}
-	addSystem()
-	if !changed && patch.System == "" && len(patch.Omit) == 0 {
-		return "", false
-	}
-	return rawArray(items), true
-}
-
-func (m Message) patched(patch Patch) string {
-	raw := m.raw
-	if m.echoed {
-		raw = remove(raw, OurKey)
-	}
-	if m.Role == Assistant && patch.EditAnswer != nil && given(m.content) {
-		raw = setRaw(raw, "content", mapText(m.content, patch.EditAnswer))
-	}
-	return raw
-}
-
-// WithModel returns the JSON body of any route with its model replaced.
-func WithModel(body []byte, model string) []byte { return []byte(set(string(body), "model", model)) }

@@ -20,11 +20,12 @@ func (r *Request) ToolResults() (results []ToolResult) {
 		raw := gjson.Parse(message.raw)
 		switch message.Role {
 		case Assistant:
+			names[raw.Get("call_id").Str] = raw.Get("name").Str
 			for _, call := range raw.Get("tool_calls").Array() {
 				names[call.Get("id").Str] = call.Get("function.name").Str
 			}
 		case Tool, "function":
-			results = append(results, ToolResult{i, cmp.Or(names[raw.Get("tool_call_id").Str], raw.Get("name").Str), message.Text()})
+			results = append(results, ToolResult{i, cmp.Or(names[raw.Get("tool_call_id").Str+raw.Get("call_id").Str], raw.Get("name").Str), message.Text()})
 		}
 	}
 	return results

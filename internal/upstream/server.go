@@ -2,6 +2,7 @@ package upstream
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,10 @@ func NewServer(name string, settings config.Upstream) (*Server, error) {
 		return nil, fmt.Errorf("upstream %s: its base_url is not a URL", name)
 	}
 	base.Path, base.RawPath = strings.TrimSuffix(base.Path, "/"), ""
+	if settings.APIVersion != "" {
+		base.RawQuery = strings.TrimPrefix(base.RawQuery+"&api-version="+url.QueryEscape(settings.APIVersion), "&")
+		settings.APIKeyHeader = cmp.Or(settings.APIKeyHeader, "api-key")
+	}
 	return &Server{name: name, settings: settings, base: *base, transport: outside.NewTransport(), breaker: outside.NewBreaker(name)}, nil
 }
 
@@ -96,6 +101,10 @@ func (s *Server) outgoing(ctx context.Context, request Request) (*http.Request, 
 	if s.settings.APIKey != "" {
 		DropCredentials(outgoing.Header)
 		outgoing.Header.Set("Authorization", "Bearer "+string(s.settings.APIKey))
+	}
+	if key, bearer := strings.CutPrefix(outgoing.Header.Get("Authorization"), "Bearer "); bearer && s.settings.APIKeyHeader != "" {
+		outgoing.Header.Del("Authorization")
+		outgoing.Header.Set(s.settings.APIKeyHeader, key)
 	}
 	return outgoing, nil
 }

@@ -1,0 +1,103 @@
+// Package store keeps what outlives a request.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	_ "modernc.org/sqlite" // The driver.
+)
+
+// migrations[i] takes the schema from version i to i+1.
+var migrations = []string{`
+CREATE TABLE results (
+	id TEXT NOT NULL, owner TEXT NOT NULL, expires INTEGER NOT NULL, body BLOB NOT NULL,
+	PRIMARY KEY (id, owner));
+CREATE INDEX results_by_expiry ON results (expires);`,
+}
+
+// ErrNotFound is returned for a record that never was, has expired, or is another's.
+var ErrNotFound = errors.New("not found")
+
+// SQLite is the store of one machine. It is safe for concurrent use.
+type SQLite struct{ db *sql.DB }
+
+// OpenSQLite opens or creates the store in a folder.
+func OpenSQLite(ctx context.Context, dir string) (*SQLite, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	path := filepath.Join(dir, "store.db")
+	const settings = "?_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=journal_mode(wal)&_pragma=synchronous(normal)&_pragma=secure_delete(on)"
+	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+settings)
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(1)
+	s := &SQLite{db}
+	if err := s.migrate(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
+	}
+	return s, nil
+}
+
+func (s *SQLite) migrate(ctx context.Context) error {
+	return s.write(ctx, func(tx *sql.Tx) error {
+		var version int
+		if err := tx.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); err != nil {
+			return err
+		}
+		if version > len(migrations) {
+			return fmt.Errorf("its format, %d, is newer than this Plumbline's, %d; upgrade Plumbline", version, len(migrations))
+		}
+		for i, migration := range migrations[version:] {
+			if _, err := tx.ExecContext(ctx, fmt.Sprintf("%s; PRAGMA user_version = %d", migration, version+i+1)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (s *SQLite) write(ctx context.Context, change func(*sql.Tx) error) error {
+	tx, err := s.db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	if err := change(tx); err != nil {
+		return errors.Join(err, tx.Rollback())
+	}
+	return tx.Commit()
+}
+
+// PutResult keeps a result for its owner under each of the ids, and deletes those that have expired.
+func (s *SQLite) PutResult(ctx context.Context, ids []string, owner string, body []byte, keep time.Duration) error {
+	return s.write(ctx, func(tx *sql.Tx) error {
+		now := time.Now()
+		for _, id := range ids {
+			if _, err := tx.ExecContext(ctx, "REPLACE INTO results VALUES (?, ?, ?, ?)", id, owner, now.Add(keep).UnixMilli(), body); err != nil {
+				return err
+			}
+		}
+		_, err := tx.ExecContext(ctx, "DELETE FROM results WHERE expires <= ?", now.UnixMilli())
+		return err
+	})
+}
+
+// Result returns an owner's result, or ErrNotFound.
+func (s *SQLite) Result(ctx context.Context, id, owner string) (body []byte, err error) {
+	err = s.db.QueryRowContext(ctx, "SELECT body FROM results WHERE id = ? AND owner = ? AND expires > ?", id, owner, time.Now().UnixMilli()).Scan(&body)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, ErrNotFound
+	}
+	return body, err
+}
+
+// Close closes the file.
+func (s *SQLite) Close() error { return s.db.Close() }
