@@ -2,6 +2,7 @@ package document
 
 import (
 	"fmt"
+	"strings"
 
 	"plumbline/retrieval/internal/pdf"
 )
@@ -13,19 +14,62 @@ func readPDF(data []byte) (Document, error) {
 	if err != nil {
 		return Document{}, err
 	}
+	// An answer from the other pages could miss the very clause that governs.
 	if n := len(file.Scanned); n > 0 {
-		return Document{}, fmt.Errorf("the PDF is partly scanned, with no text on %d of its pages, first on page %d: run OCR on it, or remove them", n, file.Scanned[0])
+		return Document{}, fmt.Errorf("the PDF is partly scanned, with no text on %d of its pages, first on page %d: "+
+			"run OCR on it, or remove those pages", n, file.Scanned[0])
 	}
-	var doc Document
-	for _, p := range file.Paragraphs {
-		block := Block{Text: p.Text, Strong: p.Strong, Page: p.Page}
-		switch {
-		case p.Heading > 0:
-			block.Kind, block.Level, block.Strong = Heading, p.Heading, 0
-		case p.Bullet || p.Strong == 0 && numbering.MatchString(p.Text):
-			block.Kind, block.Level = Item, 1
+	var r pdfReader
+	for i, p := range file.Paragraphs {
+		r.add(p, file.Paragraphs[i+1:])
+	}
+	return Document{Blocks: r.blocks}, nil
+}
+
+type pdfReader struct {
+	blocks []Block
+	// indents are those of the open lists; header is that of the open table.
+	indents []float64
+	header  []string
+}
+
+func (r *pdfReader) add(p pdf.Paragraph, after []pdf.Paragraph) {
+	if strings.Contains(p.Text, "\t") {
+		r.row(p, after)
+		return
+	}
+	r.header = nil
+	block := Block{Text: p.Text, Strong: p.Strong, Page: p.Page}
+	switch {
+	case p.Heading > 0:
+		block.Kind, block.Level, block.Strong, r.indents = Heading, p.Heading, 0, nil
+	case p.Bullet || p.Strong == 0 && numbering.MatchString(p.Text):
+		const slack = 9 // points: numbers are often aligned on their right
+		for len(r.indents) > 0 && r.indents[len(r.indents)-1] > p.Indent-slack {
+			r.indents = r.indents[:len(r.indents)-1]
 		}
-		doc.Blocks = append(doc.Blocks, block)
+		r.indents = append(r.indents, p.Indent)
+		block.Kind, block.Level = Item, len(r.indents)
+	case len(r.indents) > 0 && p.Indent <= r.indents[0]:
+		r.indents = nil
 	}
-	return doc, nil
+	r.blocks = append(r.blocks, block)
+}
+
+// row names cells by a bold row above them, but only while their number is the same.
+func (r *pdfReader) row(p pdf.Paragraph, after []pdf.Paragraph) {
+	cells := strings.Split(p.Text, "\t")
+	isBold := func(p pdf.Paragraph) bool { return p.Strong == len(p.Text) }
+	if isBold(p) && len(after) > 0 && !isBold(after[0]) && strings.Count(after[0].Text, "\t") == len(cells)-1 {
+		r.header = cells
+		return
+	}
+	if len(cells) != len(r.header) {
+		r.blocks = append(r.blocks, Block{Kind: Row, Text: strings.Join(cells, " | "), Page: p.Page})
+		return
+	}
+	for _, block := range table(r.header, [][]string{cells}) {
+		block.Page = p.Page
+		r.blocks = append(r.blocks, block)
+	}
 }

@@ -14,7 +14,7 @@ var (
 )
 
 // marginRows is the most rows that a header or footer has.
-const marginRows = 3
+const marginRows = 6
 
 // sighting is a text at a height. A number in it that follows the page's is kept as the difference.
 type sighting struct {

@@ -7,7 +7,6 @@ import (
 	"unicode/utf16"
 
 	"github.com/klippa-app/go-pdfium"
-	"github.com/klippa-app/go-pdfium/enums"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 )
@@ -27,6 +26,8 @@ type word struct {
 	spaced bool
 	// angle is the direction of writing, in degrees.
 	angle int
+	// tilted is set if the word is neither level nor plumb.
+	tilted bool
 }
 
 func (w word) upright(x, y float64) (along, down float64) {
@@ -64,7 +65,7 @@ func (r *pageReader) read(ref requests.Page) (page, error) {
 	}
 	p := newPage(words)
 	if !p.garbled && len(words) < 100 {
-		p.pictured, err = r.isPictured(ref)
+		p.pictured, err = r.pictured(ref)
 	}
 	return p, err
 }
@@ -162,39 +163,13 @@ func (r *pageReader) begin(i int) (word, error) {
 	}
 	m := matrix.Matrix
 	w := word{size: max(1, math.Abs(size.FontSize)*math.Hypot(float64(m.C), float64(m.D)))}
+	degrees := math.Atan2(float64(m.B), float64(m.A)) * 180 / math.Pi
 	// The lines that OCR lays over a scan are a little askew.
-	w.angle = (15*int(math.Round(math.Atan2(float64(m.B), float64(m.A))*12/math.Pi)) + 360) % 360
+	w.angle = (15*int(math.Round(degrees/15)) + 360) % 360
+	w.tilted = math.Abs(math.Remainder(degrees, 90)) > 2
 	// A font need not have a name.
 	if font, err := r.lib.FPDFText_GetFontInfo(&requests.FPDFText_GetFontInfo{TextPage: r.text, Index: i}); err == nil {
 		w.bold = boldFont.MatchString(font.FontName)
 	}
 	return r.place(i, w)
-}
-
-// isPictured reports whether images, or many shapes such as outlined letters, fill much of a page.
-func (r *pageReader) isPictured(ref requests.Page) (bool, error) {
-	const manyObjects = 500
-	count, err := r.lib.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: ref})
-	if err != nil || count.Count > manyObjects {
-		return err == nil, err
-	}
-	size, err := r.lib.GetPageSize(&requests.GetPageSize{Page: ref})
-	if err != nil {
-		return false, err
-	}
-	var area float64
-	for i := range count.Count {
-		object, err := r.lib.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: ref, Index: i})
-		if err != nil {
-			return false, err
-		}
-		kind, err := r.lib.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object.PageObject})
-		if err != nil || kind.Type != enums.FPDF_PAGEOBJ_IMAGE && kind.Type != enums.FPDF_PAGEOBJ_FORM {
-			continue
-		}
-		if b, err := r.lib.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: object.PageObject}); err == nil {
-			area += float64((b.Right - b.Left) * (b.Top - b.Bottom))
-		}
-	}
-	return area > size.Width*size.Height/4, nil
 }

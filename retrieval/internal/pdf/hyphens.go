@@ -56,7 +56,7 @@ func (v vocabulary) splitsWord(above, below string) bool {
 }
 
 func (v vocabulary) join(lines []line) Paragraph {
-	p := Paragraph{Page: lines[0].page}
+	p := Paragraph{Page: lines[0].page, Indent: lines[0].indent}
 	var text []byte
 	bold := true
 	for i, l := range lines {

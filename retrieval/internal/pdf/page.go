@@ -3,7 +3,6 @@ package pdf
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -18,8 +17,10 @@ type page struct {
 	rows []row
 	// asides run in another direction than the body: stamps, watermarks, labels.
 	asides []row
-	// pictured is set if the page is largely an image; garbled, if its glyphs map to no letters.
-	pictured, garbled bool
+	// pictured is the share of the page that images cover; it is measured only where words are few.
+	pictured float64
+	// garbled is set if the glyphs map to no letters.
+	garbled bool
 }
 
 func newPage(words []word) page {
@@ -42,20 +43,16 @@ func newPage(words []word) page {
 	for _, angle := range slices.Sorted(maps.Keys(byAngle)) {
 		p.asides = append(p.asides, rowsOf(byAngle[angle])...)
 	}
+	p.rows, p.asides = slices.DeleteFunc(p.rows, row.isOrnament), slices.DeleteFunc(p.asides, row.isOrnament)
 	return p
 }
 
-func isUnmapped(r rune) bool { return r == unicode.ReplacementChar || unicode.Is(unicode.Co, r) }
-
-// isScanned allows for the few words that a scanner stamps on an image.
-func (p page) isScanned(body []line) bool {
-	const stampBytes = 40
-	size := 0
-	for _, l := range body {
-		size += len(l.text)
-	}
-	return p.garbled || p.pictured && size < stampBytes
+// isOrnament recognises the stray letters of text set on a curve, as on a seal.
+func (r row) isOrnament() bool {
+	return len(r) <= 2 && !slices.ContainsFunc(r, func(w word) bool { return !w.tilted || len(w.text) > 3 || w.size > 7 })
 }
+
+func isUnmapped(r rune) bool { return r == unicode.ReplacementChar || unicode.Is(unicode.Co, r) }
 
 func rowsOf(words []word) []row {
 	slices.SortStableFunc(words, func(a, b word) int { return cmp.Compare(a.y, b.y) })
@@ -82,6 +79,8 @@ type line struct {
 	left, right, y, size float64
 	// edge is the right edge of the column; lead is the width of the first word.
 	edge, lead float64
+	// indent is where left would be if the line stood in the first column.
+	indent float64
 	// top is set for a column's first line; tabular, for one with wide gaps.
 	top, tabular bool
 }
@@ -89,14 +88,13 @@ type line struct {
 // lines returns the text of a page in reading order.
 func (p page) lines(number int) []line {
 	var lines []line
+	pageLeft, _ := extent(p.rows)
 	for _, column := range append(columns(p.rows, 0), p.asides) {
-		edge := math.Inf(-1)
-		for _, r := range column {
-			edge = max(edge, r[len(r)-1].right)
-		}
+		left, edge := extent(column)
 		for i, r := range column {
 			l := r.line()
 			l.page, l.edge, l.top = number, edge, i == 0
+			l.indent = l.left - left + pageLeft
 			lines = append(lines, l)
 		}
 	}
@@ -112,8 +110,8 @@ func (r row) line() line {
 	for i, w := range r {
 		if i > 0 {
 			switch gap := (w.left - r[i-1].right) / base.size; {
-			case gap > cellGap && (i > 1 || !marker.MatchString(r[0].text+" ")):
-				text.WriteString(" | ")
+			case gap > cellGap && (i > 2 || marker.FindString(text.String()+" ") != text.String()+" "):
+				text.WriteByte('\t')
 				l.tabular = true
 			case gap < 0.15 && w.size < 0.85*base.size && w.y < base.y-base.size/5 && unicode.IsDigit(rune(w.text[0])):
 				text.WriteByte('^') // or "$25" with footnote 1 would read "$251"

@@ -14,6 +14,7 @@ import (
 var (
 	bullet   = regexp.MustCompile(`^(?:[•◦▪■●○‣\x{F000}-\x{F0FF}] ?|[-–*] )`)
 	marker   = regexp.MustCompile(`^(?:[-–*•◦▪■●○‣\x{F000}-\x{F0FF}]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{1,5})[.)]|\d{1,3}(?:\.\d{1,3})+\.?|(?:§|(?i:section|article|clause|chapter|part|schedule|appendix|annex|exhibit)) ?\d[\d.]*:?) `)
+	citing   = regexp.MustCompile(`(?i)(?:\b(?:section|clause|article|paragraph)s?|§)$`)
 	finished = regexp.MustCompile(`(?:[.:;!?。]["”’)]?|; (?:and|or))$`)
 )
 
@@ -55,20 +56,17 @@ func startsLower(text string) bool {
 // parts reports whether a paragraph ends between two lines.
 func (s style) parts(above, l line) bool {
 	ended := finished.MatchString(above.text)
-	mark := marker.FindString(l.text)
 	switch {
 	case !sameSize(above, l) || above.tabular || l.tabular:
 		return true
 	case !l.top && (l.y-above.y)/l.size > s.leading+0.25:
 		return true
-	case mark != "" || bullet.MatchString(l.text):
-		// A wrapped line may begin with a reference: "as in Section / 4.2. The...".
-		return ended || !above.wrapsBefore(l) || l.strong > 0 && !above.allBold() || mark == "" || mark[0] >= utf8.RuneSelf && !strings.HasPrefix(mark, "–") && !strings.HasPrefix(mark, "§") ||
-			!l.top && (l.left < above.left-l.size/2 && !strings.HasPrefix(mark, "(") || marker.MatchString(above.text) && math.Abs(l.left-above.left) < 1 && len(above.text) < 50)
+	case marker.MatchString(l.text) || bullet.MatchString(l.text):
+		return ended || opensItem(above, l)
 	case startsLower(l.text) && !ended:
 		return false
 	case !above.wrapsBefore(l):
-		return !above.allBold() || !l.allBold() || ended || l.size < 1.15*s.size
+		return !above.allBold() || !l.allBold() || ended || l.size < 1.05*s.size
 	case l.top:
 		return ended || above.allBold() != l.allBold()
 	}
@@ -76,23 +74,62 @@ func (s style) parts(above, l line) bool {
 		ended && l.left > above.left+l.size*0.8 && !marker.MatchString(above.text)
 }
 
+// opensItem tells a mark that opens an item from one that wrapping left at the
+// start of a line, as in "see Section / 4.2. The...".
+func opensItem(above, l line) bool {
+	const shortLine = 50
+	isSymbol := bullet.MatchString(l.text) && !strings.HasPrefix(l.text, "–") && l.text[0] != '-'
+	if isSymbol || !above.wrapsBefore(l) || l.strong > 0 && !above.allBold() {
+		return true
+	}
+	if citing.MatchString(above.text) {
+		return false
+	}
+	outdented := l.left < above.left-l.size/2 && l.text[0] != '('
+	sibling := marker.MatchString(above.text) && math.Abs(l.left-above.left) < 1 && len(above.text) < shortLine
+	return !l.top && (outdented || sibling)
+}
+
+// next takes one paragraph from lines. Footnotes that interrupt it are put after it.
+func (s style) next(lines []line) (paragraph, rest []line) {
+	const maxNoteLines = 60
+	n := 1
+	for ; n < len(lines); n++ {
+		above, end := lines[n-1], n
+		if !s.parts(above, lines[n]) {
+			continue
+		}
+		for end < len(lines) && end-n < maxNoteLines && !lines[end].top && lines[end].size < 0.92*above.size {
+			end++
+		}
+		if end == n || end == len(lines) || !lines[end].top || s.parts(above, lines[end]) {
+			break
+		}
+		stop := end + 1
+		for stop < len(lines) && !s.parts(lines[stop-1], lines[stop]) {
+			stop++
+		}
+		copy(lines[n:], slices.Concat(lines[end:stop], lines[n:end]))
+		n += stop - end
+		break
+	}
+	return lines[:n], lines[n:]
+}
+
 func paragraphs(lines []line) []Paragraph {
 	s, words := styleOf(lines), vocabularyOf(lines)
 	var all []Paragraph
 	var ranks []float64
 	for len(lines) > 0 {
-		n := 1
-		for n < len(lines) && !s.parts(lines[n-1], lines[n]) {
-			n++
-		}
-		p := words.join(lines[:n])
+		var own []line
+		own, lines = s.next(lines)
+		p := words.join(own)
 		if mark := bullet.FindString(p.Text); mark != "" {
 			p.Text, p.Strong, p.Bullet = p.Text[len(mark):], max(0, p.Strong-len(mark)), true
 		}
 		if p.Text != "" {
-			all, ranks = append(all, p), append(ranks, s.prominence(p, lines[0]))
+			all, ranks = append(all, p), append(ranks, s.prominence(p, own[0]))
 		}
-		lines = lines[n:]
 	}
 	levels := slices.Compact(slices.Sorted(slices.Values(ranks)))
 	for i, rank := range ranks {
@@ -109,7 +146,7 @@ func (s style) prominence(p Paragraph, first line) float64 {
 	switch {
 	case p.Bullet || first.tabular || len(p.Text) > maxHeading || startsLower(p.Text) || !strings.ContainsFunc(p.Text, unicode.IsLetter):
 		return 0
-	case first.size >= 1.15*s.size && (len(p.Text) <= maxBoldHeading || !finished.MatchString(p.Text)):
+	case (first.size >= 1.15*s.size || first.size >= 1.05*s.size && first.allBold()) && (len(p.Text) <= maxBoldHeading || !finished.MatchString(p.Text)):
 		return math.Round(first.size)
 	case p.Strong == len(p.Text) && len(p.Text) <= maxBoldHeading && first.size > 0.95*s.size && !finished.MatchString(p.Text):
 		// "2.1 Fees" lies under "2 Payment", though their type is the same.

@@ -26,6 +26,7 @@ var (
 
 // Paragraph is a run of lines, joined.
 type Paragraph struct {
+	// Text has tabs between the cells of a table's row, and nowhere else.
 	Text string
 	// Strong counts the bytes at the start of Text that are set in bold.
 	Strong int
@@ -35,6 +36,8 @@ type Paragraph struct {
 	Heading int
 	// Bullet is set for an item of a list, whose mark is left out of Text.
 	Bullet bool
+	// Indent is the first line's distance from the left of the page, in points.
+	Indent float64
 }
 
 // File is the content of a PDF.
