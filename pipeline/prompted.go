@@ -19,7 +19,8 @@ func (t *turn) readPrompt() error {
 	for i, message := range t.request.Messages {
 		messages[i] = prompted.Message{Role: message.Role, Text: message.Text()}
 	}
-	if t.background = prompted.Background(messages); t.background {
+	// A request that brings sources wants an answer from them, whatever its user has pasted.
+	if t.background = t.brought == nil && t.request.Documents == "" && prompted.Background(messages); t.background {
 		t.grounded = false
 		return nil
 	}
@@ -29,6 +30,9 @@ func (t *turn) readPrompt() error {
 	found, err := prompted.Find(messages, t.request.Documents)
 	if err != nil {
 		return openai.Invalid("invalid_value", "documents", "%v", err)
+	}
+	if len(found.Sources) > maxSources {
+		return openai.Invalid("limit_exceeded", "messages", "the prompt has %d sources; the limit is %d", len(found.Sources), maxSources)
 	}
 	for i, source := range found.Sources {
 		found.Sources[i].Role, found.Sources[i].Truncated = ground.Evidence, endsTruncated(source.Text)
