@@ -32,17 +32,20 @@ func readCSV(data []byte) (Document, error) {
 	}
 	var doc Document
 	start := headerRow(rows)
-	for i, row := range rows[:start] {
+	notes, header, body := rows[:start], rows[start], rows[start+1:]
+	body = slices.DeleteFunc(body, func(row []string) bool { return slices.Equal(row, header) })
+	if start > 0 && addGroups(header, notes[start-1]) {
+		notes = notes[:start-1]
+	}
+	if len(body) > 1 && addUnits(header, body[0], body[1]) {
+		body = body[1:]
+	}
+	for i, row := range notes {
 		note := squeeze(strings.Join(row, " "))
 		if i == 0 {
 			doc.Title = note
 		}
 		doc.Blocks = append(doc.Blocks, Block{Text: note})
-	}
-	header, body := rows[start], rows[start+1:]
-	body = slices.DeleteFunc(body, func(row []string) bool { return slices.Equal(row, header) })
-	if filled(header) == 1 && len(body) == 0 {
-		header, body = nil, rows[start:start+1]
 	}
 	var repeated repeats
 	for _, row := range body {
@@ -96,42 +99,29 @@ func filled(row []string) (n int) {
 // guessSeparator takes the one that splits the header, and the most rows into as
 // many cells. A comma loses a tie, since it is the likeliest to be part of a value.
 func guessSeparator(text string) rune {
-	best, bestScore := ',', 0
+	best, bestScore := '\t', 0 // a single column keeps its commas
 	for _, separator := range "\t;|," {
-		rows, _ := csvRows(text, separator, csvSample) // the rows before a fault are enough
+		rows, err := csvRows(text, separator, csvSample) // the rows before a fault are enough
+		if len(rows) == 0 && err == nil {
+			return separator // the file holds nothing else
+		}
 		if len(rows) == 0 {
 			continue
 		}
 		start := headerRow(rows)
-		score := 0
+		score, split := 0, 0
 		for _, row := range rows[start:] {
 			if len(row) > 1 {
-				score++
+				split++
 				if len(row) == len(rows[start]) {
 					score++
 				}
 			}
 		}
-		if score > bestScore {
+		if score += split; score > bestScore && (start == 0 && len(rows[0]) > 1 || split > 1 && 2*split > len(rows)-start) {
 			best, bestScore = separator, score
 		}
 	}
 	return best
 }
 
-// headerRow passes over titles and notes: the header is the first row that
-// fills more than half as many cells as the usual row.
-func headerRow(rows [][]string) int {
-	const maxNotes = 10
-	var counts []int
-	for _, row := range rows[:min(len(rows), csvSample)] {
-		counts = append(counts, filled(row))
-	}
-	usual := slices.Sorted(slices.Values(counts))[len(counts)*3/4]
-	for i, n := range counts[:min(len(counts), maxNotes+1)] {
-		if 2*n > usual || rows[i][0] == "" && n == usual-1 {
-			return i
-		}
-	}
-	return 0
-}

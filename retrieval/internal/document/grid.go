@@ -3,7 +3,6 @@ package document
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // maxSpan bounds the columns that one cell covers, as browsers do.
@@ -130,7 +129,7 @@ func looksLikeHeader(rows []gridRow) bool {
 		return false
 	}
 	return first.bold() && !rows[1].bold() || !slices.ContainsFunc(first.cells, func(c cell) bool {
-		return len(c.text) > longestHeader || strings.ContainsFunc(c.text, unicode.IsDigit)
+		return len(c.text) > longestHeader || hasDigit(c.text)
 	})
 }
 
