@@ -124,4 +124,3 @@ func guessSeparator(text string) rune {
 	}
 	return best
 }
-
