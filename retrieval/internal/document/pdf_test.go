@@ -112,6 +112,10 @@ func TestPDFLayout(t *testing.T) {
 				pdfLines("R", 10, 200, 112, "$0", "$25") + pdfLines("R", 6, 218, 120, "1")),
 			[]Block{{Kind: Row, Page: 1, Text: "Plan: Free; Price: $0"}, {Kind: Row, Page: 1, Text: "Plan: Team; Price: $25^1"}},
 		},
+		"contents, and headers that name their chapter": {
+			pdfOf(body(30, "Contents          1")+body(100, "1.1 Fees . . . . . . 2"), body(30, "Fees              2")+body(100, "Pay now."), body(30, "Term              3")),
+			[]Block{{Kind: Row, Page: 1, Text: "1.1 Fees | 2"}, {Page: 2, Text: "Pay now."}},
+		},
 		"sideways page": {
 			pdfOf("0 1 -1 0 800 0 cm\n" + body(300, "This page is turned", "on its side.")),
 			[]Block{{Page: 1, Text: "This page is turned on its side."}},

@@ -33,6 +33,14 @@ func sightings(r row, page int) []sighting {
 			all = append(all, sighting{l.text[:at[0]] + "\x00" + strconv.Itoa(n-page) + l.text[at[1]:], height})
 		}
 	}
+	// A header that names its chapter changes, but the page's number stays at one end of it.
+	if cells := strings.Split(l.text, "\t"); len(cells) == 2 {
+		for _, cell := range cells {
+			if n, err := strconv.Atoi(cell); err == nil {
+				all = append(all, sighting{"\x00" + strconv.Itoa(n-page), height})
+			}
+		}
+	}
 	return all
 }
 

@@ -3,12 +3,15 @@ package pdf
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
+
+var leader = regexp.MustCompile(`\s?(?:\. ?){5,}\s?`)
 
 // row is the words that share a baseline, from left to right, whatever their column.
 type row []word
@@ -103,7 +106,7 @@ func (p page) lines(number int) []line {
 
 func (r row) line() line {
 	const cellGap = 2.5 // in ems
-	base := slices.MaxFunc(r, func(a, b word) int { return cmp.Compare(len(a.text), len(b.text)) })
+	base := r.typical()
 	l := line{left: r[0].left, right: r[len(r)-1].right, y: base.y, size: base.size, lead: r[0].right - r[0].left}
 	var text strings.Builder
 	bold := true
@@ -125,5 +128,20 @@ func (r row) line() line {
 		}
 	}
 	l.text = text.String()
+	// An entry in a table of contents must not pass for the section that it names.
+	if at := leader.FindStringIndex(l.text); at != nil && at[0] > 0 {
+		l.text, l.strong, l.tabular = l.text[:at[0]]+"\t"+l.text[at[1]:], 0, true
+		l.text = strings.TrimSuffix(l.text, "\t")
+	}
 	return l
+}
+
+// typical returns a word in the size that most of the row has.
+func (r row) typical() word {
+	sizes := map[float64]int{}
+	for _, w := range r {
+		sizes[w.size] += len(w.text)
+	}
+	size := commonest(sizes)
+	return r[max(0, slices.IndexFunc(r, func(w word) bool { return w.size == size }))]
 }

@@ -57,8 +57,10 @@ func startsLower(text string) bool {
 func (s style) parts(above, l line) bool {
 	ended := finished.MatchString(above.text)
 	switch {
-	case !sameSize(above, l) || above.tabular || l.tabular:
+	case above.tabular || l.tabular:
 		return true
+	case !sameSize(above, l) && (ended || !above.wrapsBefore(l) || above.allBold() || math.Abs(above.size-l.size) > 0.15*above.size):
+		return true // a slight change within a sentence is only another typeface
 	case !l.top && (l.y-above.y)/l.size > s.leading+0.25:
 		return true
 	case marker.MatchString(l.text) || bullet.MatchString(l.text):
