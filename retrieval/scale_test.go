@@ -21,7 +21,8 @@ func invent(zipf *rand.Zipf, words int) string {
 }
 
 // BenchmarkScale searches passages of 80 words with vectors of 384 dimensions.
-// Its embedder costs next to nothing, so the times are those of the index.
+// Its embedder costs next to nothing, so the times are those of the index. CPU
+// times cover all the threads, and mean something on a busy machine too.
 func BenchmarkScale(b *testing.B) {
 	const perFile = 50
 	for _, passages := range []int{10_000, 100_000} {
@@ -44,24 +45,29 @@ func BenchmarkScale(b *testing.B) {
 			must(first.Sync(b.Context(), folders, nil))
 			must(0, first.Close())
 
-			before, start := heap(), time.Now()
+			before, start, cpuStart := heap(), time.Now(), cpuTime()
 			ix := open(b, opts)
 			if report := must(ix.Sync(b.Context(), folders, nil)); report.Passages != passages || report.Indexed != 0 {
 				b.Fatalf("got %+v", report)
 			}
-			restart, held := time.Since(start), heap()-before
+			restart, restartCPU, held := time.Since(start), cpuTime()-cpuStart, heap()-before
 			timed := func(q Query) time.Duration {
 				start := time.Now()
 				must(ix.Search(b.Context(), q))
 				return time.Since(start)
 			}
-			var times, hiding []time.Duration
+			var times, cpuTimes, hiding []time.Duration
 			for b.Loop() {
+				cpuStart := cpuTime()
 				times = append(times, timed(Query{Text: invent(zipf, 8), Folders: folders}))
+				cpuTimes = append(cpuTimes, cpuTime()-cpuStart)
 				hiding = append(hiding, timed(Query{Text: invent(zipf, 8), Folders: []Folder{{Path: "docs", FS: files, Version: "1"}}}))
 			}
 			slices.Sort(times)
 			slices.Sort(hiding)
+			slices.Sort(cpuTimes)
+			b.ReportMetric(cpuTimes[len(times)*95/100].Seconds()*1000, "p95-cpu-ms")
+			b.ReportMetric(restartCPU.Seconds(), "restart-cpu-s")
 			b.ReportMetric(float64(hiding[len(hiding)/2])/float64(times[len(times)/2]), "hiding/plain")
 			b.ReportMetric(times[len(times)*95/100].Seconds()*1000, "p95-ms")
 			b.ReportMetric(restart.Seconds(), "restart-s")
