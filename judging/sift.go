@@ -13,7 +13,7 @@ import (
 
 // Sifted is what became of a question's candidate passages.
 type Sifted struct {
-	// Evidence is ordered by relevance. A passage that could not be judged keeps its place in it.
+	// Evidence is ordered by relevance and by the order given. A passage that could not be judged keeps its place in it.
 	Evidence    []ground.Passage
 	Conflicting []ground.Passage
 	Dropped     []Drop
@@ -76,14 +76,26 @@ func (s *Sifted) route(check config.PassagesCheck, passage ground.Passage, score
 	}
 }
 
+// Each of the first weighedPlaces in the order of search costs a passage placeWeight
+// of relevance: between near scores, search is the better guide.
+const (
+	placeWeight   = 0.03
+	weighedPlaces = 10
+)
+
 // orderJudged sorts the judged passages among the places that they hold.
 func orderJudged(all []ground.Passage) {
-	judged := slices.DeleteFunc(slices.Clone(all), func(p ground.Passage) bool { return p.Relevance == nil })
-	slices.SortStableFunc(judged, func(a, b ground.Passage) int { return cmp.Compare(*b.Relevance, *a.Relevance) })
-	for i := range all {
-		if all[i].Relevance != nil {
-			all[i], judged = judged[0], judged[1:]
+	var places []int
+	for i, passage := range all {
+		if passage.Relevance != nil {
+			places = append(places, i)
 		}
+	}
+	merit := func(place int) float64 { return *all[place].Relevance - placeWeight*float64(min(place, weighedPlaces)) }
+	best := slices.SortedStableFunc(slices.Values(places), func(a, b int) int { return cmp.Compare(merit(b), merit(a)) })
+	before := slices.Clone(all)
+	for i, place := range places {
+		all[place] = before[best[i]]
 	}
 }
 
