@@ -24,6 +24,7 @@ type sourceObject struct {
 	// Role lets a recorded answer be checked against the sources of its result.
 	Role       ground.Role       `json:"role"`
 	Section    label             `json:"section"`
+	Page       int               `json:"page"`
 	Superseded bool              `json:"superseded"`
 	Provenance ground.Provenance `json:"provenance"`
 	URL        string            `json:"url"`
@@ -86,7 +87,7 @@ func parseSource(item json.RawMessage, param string) (ground.Passage, error) {
 	passage := ground.Passage{
 		Text: source.Text, Document: source.Document, Title: source.Title, Version: string(source.Version),
 		Section: string(source.Section), Superseded: source.Superseded, Provenance: source.Provenance, URL: source.URL,
-		Role: ground.Evidence, Truncated: endsTruncated(source.Text),
+		Page: max(source.Page, 0), Role: ground.Evidence, Truncated: endsTruncated(source.Text),
 	}
 	if source.Role == ground.Conflicting {
 		passage.Role = source.Role
