@@ -18,7 +18,7 @@ var rows = [][]string{
 	{"internal/upstream", "internal/systemone", "internal/chatjudge", "internal/embedded"},
 	{"retrieval", "judging", "moderation", "enforce"},
 	{"pipeline"},
-	{"proxy"},
+	{"proxy", "eval", "mcp", "console"},
 	{"cmd", "judging/cmd", "e2e", "internal/conventions"},
 }
 
