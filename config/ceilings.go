@@ -81,3 +81,11 @@ func (c *Config) JudgesOf(agent Settings) []string {
 	slices.Sort(used)
 	return slices.Compact(used)
 }
+
+// JudgeAllows returns an error if an outside judge may not see an agent's text.
+func (c *Config) JudgeAllows(name string, agent Settings) error {
+	if level, because := agent.level(); level.Exceeds(c.Judges[name].Ceiling) {
+		return fmt.Errorf("agent %q is %s %s, but the ceiling of judge %q is %s", agent.Name, level, because, name, c.Judges[name].Ceiling)
+	}
+	return nil
+}

@@ -19,6 +19,13 @@ type Checks struct {
 	Passages       PassagesCheck   `yaml:"passages"`
 	Citations      CitationsCheck  `yaml:"citations"`
 	Moderation     ModerationCheck `yaml:"moderation"`
+	Criteria       CriteriaCheck   `yaml:"criteria"`
+}
+
+// CriteriaCheck configures the grading of a suite's free-text criteria.
+type CriteriaCheck struct {
+	Judge   string        `yaml:"judge"`
+	Timeout time.Duration `yaml:"timeout"`
 }
 
 // ScopeCheck configures the check of a message against what the agent covers.
@@ -98,6 +105,7 @@ func defaultChecks() Checks {
 	return Checks{
 		Judge:          EmbeddedJudge,
 		RelevanceFloor: 0.05,
+		Criteria:       CriteriaCheck{Timeout: time.Minute},
 		Scope:          ScopeCheck{Timeout: 5 * time.Second, SmallTalk: 0.5, InScope: 0.2},
 		Passages: PassagesCheck{
 			Timeout: 10 * time.Second, Candidates: 10, Injection: 0.7, Relevance: 0.45, Conflict: 0.7, Evidence: 0.3, MaxConflicting: 3,

@@ -124,10 +124,11 @@ type Agent struct {
 	Sources           []Source          `yaml:"sources"`
 	Retriever         *Retriever        `yaml:"retriever"`
 	// SourceList and InlineMarks write into the answer, for chat UIs that show nothing else.
-	SourceList  bool  `yaml:"source_list"`
-	InlineMarks bool  `yaml:"inline_marks"`
-	Results     *bool `yaml:"results"`
-	TopK        int   `yaml:"top_k"`
+	SourceList  bool     `yaml:"source_list"`
+	InlineMarks bool     `yaml:"inline_marks"`
+	Results     *bool    `yaml:"results"`
+	Capture     *Capture `yaml:"capture"`
+	TopK        int      `yaml:"top_k"`
 	// MaxInputChars and MaxOutputTokens cap a public agent's requests.
 	MaxInputChars   int         `yaml:"max_input_chars"`
 	MaxOutputTokens int         `yaml:"max_output_tokens"`

@@ -85,6 +85,17 @@ func (c *Config) checkJudges() map[string]*string {
 	}
 }
 
+// Grader names the judge of free-text criteria: the one set for that, else the
+// platform's if it is a chat judge, else the first chat judge; or "".
+func (c *Config) Grader() string {
+	for _, name := range append([]string{c.Checks.Criteria.Judge, c.Checks.Judge}, names(c.Judges)...) {
+		if c.Judges[name].Kind == ChatKind {
+			return name
+		}
+	}
+	return ""
+}
+
 // minInput leaves room for a claim and some evidence.
 const minInput = 200
 
@@ -93,6 +104,9 @@ func (c *Config) validateJudges(found *problems) {
 		c.validateJudge(found, name, c.Judges[name])
 	}
 	mustName(found, "checks.judge", "judge", c.Checks.Judge, c.Judges)
+	if name := c.Checks.Criteria.Judge; name != "" && c.Judges[name].Kind != ChatKind {
+		found.add("checks.criteria.judge", "must name a judge of kind chat")
+	}
 	judges := c.checkJudges()
 	for _, check := range names(judges) {
 		name, path := *judges[check], "checks."+check+".judge"

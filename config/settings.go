@@ -22,6 +22,18 @@ func (c *Config) Settings(name string) (Settings, bool) {
 	if !ok {
 		return Settings{}, false
 	}
+	return c.resolve(name, agent), true
+}
+
+// PlainAgent returns an agent with every default, for a suite that is run with a file that has none.
+func (c *Config) PlainAgent(model string) Settings {
+	var agent Agent
+	agent.setDefaults()
+	agent.Model = model
+	return c.resolve("default", agent)
+}
+
+func (c *Config) resolve(name string, agent Agent) Settings {
 	s := Settings{Agent: agent, Name: name}
 	// Only sources that we number are sure to have markers.
 	s.CitationsNeeded = orDefault(agent.RequireCitations, !slices.ContainsFunc(agent.Evidence, func(e Evidence) bool { return e != FromSources }))
@@ -33,7 +45,7 @@ func (c *Config) Settings(name string) (Settings, bool) {
 	s.Moderated = agent.Audience == Public || orDefault(agent.Checks.Moderation, c.Checks.Moderation.Enabled)
 	s.Release = cmp.Or(agent.Release, s.defaultRelease())
 	s.Result = cmp.Or(agent.Result, s.defaultResult())
-	return s, true
+	return s
 }
 
 // Guarded reports whether the agent may serve only the routes that it can check.

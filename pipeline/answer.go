@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"plumbline/config"
+	"plumbline/enforce"
 	"plumbline/ground"
 	"plumbline/internal/openai"
 	"plumbline/internal/upstream"
@@ -26,6 +27,7 @@ type Call struct {
 	Owner string
 	// wantsResult takes a request the whole way although nothing is turned on.
 	wantsResult bool
+	replay      *Replay
 }
 
 // Reply is what goes back to the client. Exactly one of Body, Relayed and Events is in use.
@@ -50,6 +52,8 @@ type Answer struct {
 	Result ground.Result
 
 	annotations []openai.Annotation
+	// enforced is what enforce would make of a replayed answer.
+	enforced enforce.Outcome
 }
 
 // Answer takes a request the whole way. It returns once the reply's status is
@@ -120,6 +124,9 @@ func modelPatch(agent *config.Settings, request *openai.Request) openai.Patch {
 func (t *turn) generate(ctx context.Context) (*upstream.Response, error) {
 	if t.decision != nil {
 		return upstream.Fixed(t.request, t.agent.Model, t.decision.content(t.request)), nil
+	}
+	if t.recorded() {
+		return upstream.Fixed(t.request, t.agent.Model, *t.replay.Recorded), nil
 	}
 	patch := modelPatch(&t.agent, t.request)
 	patch.System, patch.Omit = t.systemPrompt(), t.omitted

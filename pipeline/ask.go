@@ -19,9 +19,14 @@ func (p *Pipeline) Ask(ctx context.Context, agent config.Settings, question stri
 	if err != nil {
 		return Answer{}, err
 	}
-	reply, err := p.Answer(ctx, Call{Agent: &agent, wantsResult: true, Request: upstream.Request{
-		Method: http.MethodPost, Path: "/chat/completions", Parsed: request,
-	}})
+	return p.answerWhole(ctx, Call{Agent: &agent, Request: upstream.Request{Method: http.MethodPost, Path: "/chat/completions", Parsed: request}})
+}
+
+// answerWhole makes an error of whatever is not a checked, unstreamed answer.
+func (p *Pipeline) answerWhole(ctx context.Context, call Call) (Answer, error) {
+	agent := call.Agent
+	call.wantsResult = true
+	reply, err := p.Answer(ctx, call)
 	switch {
 	case err != nil:
 		return Answer{}, err

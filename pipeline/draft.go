@@ -62,7 +62,7 @@ func (t *turn) newDraft(ctx context.Context, live bool, wake chan<- struct{}) *d
 		})
 		d.policy, d.marks = t.policy(t.agent), t.agent.InlineMarks
 	}
-	if live && d.policy.Enforce {
+	if (live || t.replay != nil) && d.policy.Enforce {
 		d.shadow, d.policy = enforce.NewEditor(d.policy), enforce.Policy{}
 	}
 	d.editor = enforce.NewEditor(d.policy)

@@ -103,6 +103,9 @@ func (p *Pipeline) LoadJudge(ctx context.Context) error {
 	return nil
 }
 
+// JudgeName names the model and fit that judge claims.
+func (p *Pipeline) JudgeName() string { return p.claimJudge().Name() }
+
 func (p *Pipeline) claimJudge() *judging.Judge {
 	return p.bench.judges[p.config.Checks.Citations.Judge]
 }

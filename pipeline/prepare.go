@@ -54,7 +54,7 @@ func (t *turn) judgeScope(ctx context.Context) {
 // model with tools gets its turn first, and an agent that only screens has no sources to lack.
 func (t *turn) needsEvidence() bool {
 	errand := t.request.WantsJSON && t.readsPrompt()
-	return t.agent.Strict && !t.request.OffersTools && !errand && (t.grounded || t.agent.Citations != config.Off)
+	return t.agent.Strict && !t.request.OffersTools && !errand && !t.recorded() && (t.grounded || t.agent.Citations != config.Off)
 }
 
 func (t *turn) candidates(ctx context.Context) ([]ground.Passage, error) {

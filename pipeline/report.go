@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"plumbline/config"
 	"plumbline/enforce"
@@ -33,10 +34,19 @@ func (t *turn) conclude(ctx context.Context, choice int, d *draft) Answer {
 	case d.review != nil:
 		t.completeChecked(&result, d.written.String(), t.userWords(), slices.Concat(t.sources, t.found))
 	}
-	if d.shadow != nil {
-		reportEdits(&result, d.outcomeOf(d.shadow))
+	answer := Answer{Text: outcome.Text, Result: result}
+	answer.enforced = enforce.Outcome{Text: outcome.Text, Action: result.Action, Reason: result.Reason}
+	switch {
+	case t.recorded() && strings.TrimSpace(outcome.Text) == strings.TrimSpace(t.agent.Refusal):
+		// The agent's refusal is in the owner's words, which may read as a claim.
+		answer.Result = newResult(result.ID, result.Sources, enforce.Outcome{Action: ground.Refused, Reason: ground.NoEvidence, Escalate: true})
+		answer.enforced.Action, answer.enforced.Reason = ground.Refused, ground.NoEvidence
+	case d.shadow != nil && t.replay != nil:
+		answer.enforced = d.outcomeOf(d.shadow)
+	case d.shadow != nil:
+		reportEdits(&answer.Result, d.outcomeOf(d.shadow))
 	}
-	return Answer{Text: outcome.Text, Result: result}
+	return answer
 }
 
 // completeChecked adds what only a result with checked claims has.
@@ -64,7 +74,8 @@ func (t *turn) withheldAnswer(choice int, d *draft) Answer {
 	}
 	d.ready.Reset()
 	d.ready.WriteString(text)
-	return Answer{Text: text, Result: t.baseResult(choice, d, nil, outcome)}
+	outcome.Text = text
+	return Answer{Text: text, Result: t.baseResult(choice, d, nil, outcome), enforced: outcome}
 }
 
 func (t *turn) baseResult(choice int, d *draft, sources []ground.Passage, outcome enforce.Outcome) ground.Result {
@@ -121,9 +132,19 @@ func (t *turn) ending(choice int, d *draft, answer Answer) openai.Ending {
 	return ending
 }
 
-// record logs counts, never text.
-func (t *turn) record(answer Answer, usage *openai.Usage) {
-	result := answer.Result
+type replyFacts interface {
+	ID() string
+	Usage() *openai.Usage
+}
+
+// record leaves all that stays of an answer: counts, and text only where that is turned on.
+func (t *turn) record(ctx context.Context, choice int, d *draft, answer Answer, reply replyFacts) {
+	if t.replay != nil {
+		return
+	}
+	t.keep(ctx, choice, reply.ID(), answer.Result)
+	t.capture(ctx, answer, d.written.String())
+	result, usage := answer.Result, reply.Usage()
 	var tokens any = "unknown"
 	if usage != nil {
 		tokens = usage.Input + usage.Output

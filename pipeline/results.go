@@ -12,7 +12,7 @@ import (
 
 func (p *Pipeline) openStore() (err error) {
 	for name := range p.config.Agents {
-		if agent, _ := p.config.Settings(name); agent.KeepsResults && p.store == nil {
+		if agent, _ := p.config.Settings(name); (agent.KeepsResults || agent.Capture != nil) && p.store == nil {
 			p.store, err = store.OpenSQLite(context.Background(), p.config.DataDir)
 		}
 	}

@@ -206,8 +206,7 @@ func (s *stream) finish(ctx context.Context) error {
 		if d.withheld != nil {
 			s.wire.Withhold(choice)
 		}
-		s.record(answer, s.wire.Usage())
-		s.keep(ctx, choice, s.wire.ID(), answer.Result)
+		s.record(ctx, choice, d, answer, s.wire)
 		s.say(choice, d)
 		s.wire.Say(choice, s.aidReader(&answer))
 		endings = append(endings, s.ending(choice, d, answer))

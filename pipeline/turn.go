@@ -45,6 +45,8 @@ type turn struct {
 	input      *ground.Screening
 	omitted    map[int]bool
 	transcript *transcript
+	// replay is set for a case of a suite.
+	replay *Replay
 	// decision is set when Plumbline replies without the chat model.
 	decision *decision
 }
@@ -70,7 +72,7 @@ func (p *Pipeline) admit(call Call) (*turn, error) {
 	if call.Agent == nil {
 		return nil, nil
 	}
-	t := &turn{Pipeline: p, agent: *call.Agent, request: call.Request.Parsed, outgoing: call.Request, owner: call.Owner}
+	t := &turn{Pipeline: p, agent: *call.Agent, request: call.Request.Parsed, outgoing: call.Request, owner: call.Owner, replay: call.replay}
 	err := p.checkCeilings(t.agent)
 	if err != nil {
 		return nil, err
@@ -81,7 +83,11 @@ func (p *Pipeline) admit(call Call) (*turn, error) {
 		}
 		t.outgoing.Query, t.conceals = "", !call.wantsResult
 	}
-	if t.brought, err = requestSources(t.request.Ours, t.agent.DefaultProvenance); err != nil {
+	ours := t.request.Ours
+	if t.replay != nil && t.replay.Sources != nil {
+		ours = `{"sources":` + string(t.replay.Sources) + "}"
+	}
+	if t.brought, err = requestSources(ours, t.agent.DefaultProvenance); err != nil {
 		return nil, err
 	}
 	t.grounded = t.brought != nil || t.agent.Retrieves()
@@ -142,6 +148,8 @@ func (t *turn) readings() []string {
 	}
 	return []string{""}
 }
+
+func (t *turn) recorded() bool { return t.replay != nil && t.replay.Recorded != nil }
 
 func (t *turn) public() bool { return t.agent.Audience == config.Public }
 

@@ -44,8 +44,7 @@ func (t *turn) releaseWhole(ctx context.Context, response *upstream.Response) (*
 	for choice, d := range drafts {
 		answer := t.conclude(ctx, choice, d)
 		t.aidReader(&answer)
-		t.record(answer, whole.Usage())
-		t.keep(ctx, choice, whole.ID(), answer.Result)
+		t.record(ctx, choice, d, answer, whole)
 		reply.Answers, endings[choice] = append(reply.Answers, answer), t.ending(choice, d, answer)
 	}
 	reply.Body = whole.Finish(endings)

@@ -1,0 +1,5 @@
+package pipeline
+
+import "context"
+
+func (t *turn) capture(context.Context, Answer, string) {}
