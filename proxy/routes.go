@@ -46,7 +46,11 @@ func (x *exchange) dispatch() error {
 		return x.writeJSON(map[string]string{"status": "ready"})
 	}
 	x.key = x.keys.find(&x.http.Request.Header)
-	if !x.parsePath(path) {
+	local := x.cutAgent(path)
+	if m := x.mounted(local); m != nil {
+		return x.serveMount(m, local)
+	}
+	if !x.parseRoute(local) {
 		return fault(http.StatusNotFound, "unknown_route", "no route %s; the base URL ends in /v1 or /agents/NAME/v1", openai.Excerpt(path))
 	}
 	switch {
@@ -57,7 +61,13 @@ func (x *exchange) dispatch() error {
 	case strings.HasPrefix(x.route, "/results/") && x.http.IsGet():
 		return x.result(strings.TrimPrefix(x.route, "/results/"))
 	case x.route == "/check":
-		return x.check()
+		return x.post(func(agent *config.Settings, body []byte) (any, error) {
+			return x.pipeline.Check(x.begin(), agent, body)
+		})
+	case x.route == "/grounding":
+		return x.post(func(_ *config.Settings, body []byte) (any, error) {
+			return x.pipeline.Grounding(x.begin(), "", body)
+		})
 	case x.route == "/models" && x.http.IsGet():
 		return x.listModels()
 	case strings.HasPrefix(x.route, "/models/"+pipeline.AgentPrefix) && x.http.IsGet():
@@ -67,11 +77,16 @@ func (x *exchange) dispatch() error {
 	}
 }
 
-func (x *exchange) parsePath(path string) bool {
+// cutAgent returns the path without its /agents/NAME.
+func (x *exchange) cutAgent(path string) string {
 	if rest, ok := strings.CutPrefix(path, "/agents/"); ok {
 		x.pathAgent, rest, _ = strings.Cut(rest, "/")
 		path = "/" + rest
 	}
+	return path
+}
+
+func (x *exchange) parseRoute(path string) bool {
 	route, ok := strings.CutPrefix(path, "/v1/")
 	x.route = "/" + strings.TrimSuffix(route, "/")
 	return ok
@@ -98,20 +113,21 @@ func (x *exchange) generate(parse func([]byte) (*openai.Request, error)) error {
 	return x.reply(x.pipeline.Answer(x.begin(), call))
 }
 
-func (x *exchange) check() error {
+// post serves a route of our own that takes JSON and returns it.
+func (x *exchange) post(answer func(agent *config.Settings, body []byte) (any, error)) error {
 	agent, err := x.keyedAgent("")
 	if err != nil {
 		return err
 	}
 	if !x.http.IsPost() {
 		x.http.Response.Header.Set("Allow", http.MethodPost)
-		return fault(http.StatusMethodNotAllowed, "method_not_allowed", "/v1/check takes POST")
+		return fault(http.StatusMethodNotAllowed, "method_not_allowed", "/v1%s takes POST", x.route)
 	}
 	body, err := x.jsonBody()
 	if err != nil {
 		return err
 	}
-	result, err := x.pipeline.Check(x.begin(), agent, body)
+	result, err := answer(agent, body)
 	if err != nil {
 		return err
 	}

@@ -31,6 +31,7 @@ type Server struct {
 	pipeline *pipeline.Pipeline
 	log      *slog.Logger
 	keys     keyring
+	mounts   []mount
 	ready    atomic.Bool
 	// root outlives Serve's context, so that streams can finish after it ends.
 	root    context.Context

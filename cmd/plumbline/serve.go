@@ -50,6 +50,7 @@ func (a app) serve(ctx context.Context, status io.Writer, ready func(url string)
 	fmt.Fprintln(status, "plumbline is listening on", url)
 
 	server := proxy.New(a.config, a.pipeline, a.log)
+	server.Mount("/mcp", a.tools().Handler)
 	tasks, running := errgroup.WithContext(ctx)
 	tasks.Go(func() error { return server.Serve(running, listener) })
 	tasks.Go(func() error {
