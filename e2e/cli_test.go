@@ -112,5 +112,5 @@ func TestBadUsageExitsWithTwoAndNamesTheCause(t *testing.T) {
 
 func TestAskCitesTheSectionAndPageOfAPDF(t *testing.T) {
 	out := cli(t, "", "ask", "--docs", testenv.Data(t, "docs/contracts/bonterms-cloud-terms.pdf"), "--data-dir", t.TempDir(), "What is the liability cap?")
-	contains(t, "the output", out, "bonterms-cloud-terms.pdf, §16.1, p. 3: supports")
+	contains(t, "the output", out, "bonterms-cloud-terms.pdf, §16.1, p. 3: supports", "12 months")
 }

@@ -12,16 +12,20 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"plumbline/eval"
 )
 
-// Exit status 1 is kept for a gate that failed.
 const (
+	exitGateFailed  = 1
 	exitBadInput    = 2
 	exitInterrupted = 130
 )
 
 // version is set by the linker in releases.
 var version = "0.1.0"
+
+var commands []func() *cobra.Command
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -32,6 +36,8 @@ func main() {
 	case err == nil:
 	case errors.Is(err, context.Canceled):
 		os.Exit(exitInterrupted)
+	case errors.Is(err, eval.ErrGateFailed):
+		os.Exit(exitGateFailed)
 	default:
 		fmt.Fprintln(os.Stderr, "plumbline:", err)
 		os.Exit(exitBadInput)
@@ -50,7 +56,7 @@ func rootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		serveCommand(), askCommand(), searchCommand(), checkCommand(), indexCommand(),
+		serveCommand(), askCommand(), searchCommand(), checkCommand(), indexCommand(), evalCommand(),
 		group("models", "Manage the embedded models", pullCommand()),
 		group("config", "Work with the configuration file", configCheckCommand()),
 		&cobra.Command{
@@ -58,6 +64,9 @@ func rootCommand() *cobra.Command {
 			Run: func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "plumbline", fullVersion()) },
 		},
 	)
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
 	return root
 }
 

@@ -28,8 +28,9 @@ const (
 	sentencesRead = 12
 	mostQuotes    = 3
 	// Reranker logits: a quote must reach quoteFloor, and come within quoteMargin of the best.
-	quoteFloor  = -8.5
-	quoteMargin = 2.0
+	quoteFloor     = -8.5
+	quoteMargin    = 2.0
+	surelyRelevant = 0.9
 )
 
 // Reranker scores how well a text answers a query, as a logit.
@@ -67,10 +68,9 @@ func Fixed(request *openai.Request, model, text string) *Response {
 }
 
 type quote struct {
-	text      string
-	source    int
-	score     float64
-	conflicts bool
+	text  string
+	from  ground.Passage
+	score float64
 }
 
 func (e Extractive) answer(ctx context.Context, question string, sources []ground.Passage) (string, error) {
@@ -84,7 +84,7 @@ func (e Extractive) answer(ctx context.Context, question string, sources []groun
 			if err != nil {
 				return "", err
 			}
-			quotes = append(quotes, quote{sentence, source.N, score, source.Role == ground.Conflicting})
+			quotes = append(quotes, quote{sentence, source, score})
 		}
 	}
 	if len(quotes) == 0 {
@@ -95,27 +95,34 @@ func (e Extractive) answer(ctx context.Context, question string, sources []groun
 		return extractiveSilence, nil
 	}
 	// Quoting one passage only keeps the terms of different documents from being mixed.
-	chosen := slices.DeleteFunc(slices.Clone(quotes), func(q quote) bool { return q.source != best.source || q.score < best.score-quoteMargin })
+	chosen := slices.DeleteFunc(slices.Clone(quotes), func(q quote) bool { return q.from.N != best.from.N || q.score < best.score-quoteMargin })
 	chosen = keepBest(chosen, mostQuotes, quote.rank)
+	// A rule and its definition often stand apart, so one more passage of that document may speak.
+	for _, q := range bestOfEach(quotes, func(q quote) bool { return q.from.Document == best.from.Document && q.from.N != best.from.N }) {
+		if q.from.Relevance != nil && *q.from.Relevance >= surelyRelevant {
+			chosen = append(chosen, q)
+			break
+		}
+	}
 	leadIn := extractiveLeadIn
-	if sides := conflictingSides(quotes); len(sides) > 0 {
+	if sides := bestOfEach(quotes, func(q quote) bool { return q.from.Role == ground.Conflicting }); len(sides) > 0 {
 		chosen, leadIn = sides, extractiveConflict
 	}
 	answer := leadIn + "\n"
 	for _, q := range chosen {
-		answer += fmt.Sprintf("\n- %s [%d]", q.text, q.source)
+		answer += fmt.Sprintf("\n- %s [%d]", q.text, q.from.N)
 	}
 	return answer, nil
 }
 
 func (q quote) rank() float64 { return q.score }
 
-// conflictingSides returns the best quote of each passage that was set apart.
-func conflictingSides(quotes []quote) (sides []quote) {
+// bestOfEach returns the best wanted quote of each passage.
+func bestOfEach(quotes []quote, wanted func(quote) bool) (sides []quote) {
 	for _, q := range quotes {
 		switch last := len(sides) - 1; {
-		case !q.conflicts:
-		case last < 0 || sides[last].source != q.source:
+		case !wanted(q):
+		case last < 0 || sides[last].from.N != q.from.N:
 			sides = append(sides, q)
 		case q.score > sides[last].score:
 			sides[last] = q
@@ -127,7 +134,7 @@ func conflictingSides(quotes []quote) (sides []quote) {
 var (
 	bullet = regexp.MustCompile(`^(?:[-*•]|\d+[.)]|\([a-z]+\))\s+`)
 	// label matches what states nothing: a run-in title, a lead-in or a question.
-	label = regexp.MustCompile(`^(?:(?:\p{Lu}[\pL'’-]*|\pL{1,3})[ ,;]*)*\.?$|[:?]$`)
+	label = regexp.MustCompile(`^(?:[\d.]+ )?(?:(?:\p{Lu}[\pL'’-]*|\pL{1,3})[ ,;]*)*\.?$|[:?]$`)
 	// A source's own footnote marks and comments would read as our citations and words.
 	notProse = regexp.MustCompile(`(?s)<!--.*?-->|\s?\[\^?\d+(?:[,–-]\s?\d+)*\]`)
 )
