@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	_ "modernc.org/sqlite" // The driver.
@@ -19,14 +20,20 @@ var migrations = []string{`
 CREATE TABLE results (
 	id TEXT NOT NULL, owner TEXT NOT NULL, expires INTEGER NOT NULL, body BLOB NOT NULL,
 	PRIMARY KEY (id, owner));
-CREATE INDEX results_by_expiry ON results (expires);`,
+CREATE INDEX results_by_expiry ON results (expires);
+CREATE TABLE captures (id TEXT PRIMARY KEY, expires INTEGER NOT NULL, body BLOB NOT NULL);
+CREATE INDEX captures_by_expiry ON captures (expires);`,
 }
 
 // ErrNotFound is returned for a record that never was, has expired, or is another's.
 var ErrNotFound = errors.New("not found")
 
 // SQLite is the store of one machine. It is safe for concurrent use.
-type SQLite struct{ db *sql.DB }
+type SQLite struct {
+	db      *sql.DB
+	stop    context.CancelFunc
+	sweeper sync.WaitGroup
+}
 
 // OpenSQLite opens or creates the store in a folder.
 func OpenSQLite(ctx context.Context, dir string) (*SQLite, error) {
@@ -40,10 +47,13 @@ func OpenSQLite(ctx context.Context, dir string) (*SQLite, error) {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1)
-	s := &SQLite{db}
+	s := &SQLite{db: db}
 	if err := s.migrate(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
+	_ = s.sweep(ctx) // The sweeper tries again.
+	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
+	s.sweeper.Go(func() { s.keepSweeping(ctx) })
 	return s, nil
 }
 
@@ -100,4 +110,8 @@ func (s *SQLite) Result(ctx context.Context, id, owner string) (body []byte, err
 }
 
 // Close closes the file.
-func (s *SQLite) Close() error { return s.db.Close() }
+func (s *SQLite) Close() error {
+	s.stop()
+	s.sweeper.Wait()
+	return s.db.Close()
+}

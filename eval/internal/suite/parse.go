@@ -131,10 +131,15 @@ func (r *jsonReader) node(depth int) (*yaml.Node, error) {
 		node.Tag = "!!null"
 		return node, nil
 	case json.Delim('{'):
-		node.Kind = yaml.MappingNode
+		node.Kind, node.Tag, node.Value = yaml.MappingNode, "", ""
 	case json.Delim('['):
-		node.Kind = yaml.SequenceNode
+		node.Kind, node.Tag, node.Value = yaml.SequenceNode, "", ""
 	default:
+		if text, isText := token.(string); !isText {
+			node.Tag = ""
+		} else if text != strings.TrimSpace(text) || strings.ContainsAny(text, "\u0085\u2028\u2029") {
+			node.Style = yaml.DoubleQuotedStyle // A block would not survive being indented.
+		}
 		return node, nil
 	}
 	if depth > maxDepth {
