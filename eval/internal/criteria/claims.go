@@ -36,7 +36,7 @@ func (in inspection) unsupported() (present bool, detail string, err error) {
 			switch claim.Verdict {
 			case ground.Supported:
 			case ground.Unchecked:
-				err = fmt.Errorf("unchecked (%s): %s", claim.Reason, claim.Text)
+				err = fmt.Errorf("unchecked (%w): %s", claim.Reason, claim.Text)
 			case ground.NotSupported, ground.Uncited:
 				return true, fmt.Sprintf("%s: %s", claim.Verdict, claim.Text), nil
 			}
