@@ -20,13 +20,23 @@ const (
 type Config struct {
 	Listen string `yaml:"listen"`
 	// AllowNetworkWithoutKeys lets a server with no keys listen beyond loopback.
-	AllowNetworkWithoutKeys bool                `yaml:"allow_network_without_keys"`
-	DataDir                 string              `yaml:"data_dir"`
-	Keys                    []Key               `yaml:"keys"`
-	Upstreams               map[string]Upstream `yaml:"upstreams"`
-	Judges                  map[string]Judge    `yaml:"judges"`
-	Models                  Models              `yaml:"models"`
-	Embeddings              *Embeddings         `yaml:"embeddings"`
+	AllowNetworkWithoutKeys bool      `yaml:"allow_network_without_keys"`
+	DataDir                 string    `yaml:"data_dir"`
+	Keys                    []Key     `yaml:"keys"`
+	AdminKey                Secret    `yaml:"admin_key"`
+	AdminListen             string    `yaml:"admin_listen"`
+	TLS                     *TLS      `yaml:"tls"`
+	Telemetry               Telemetry `yaml:"telemetry"`
+	// Redis and Index are URLs, which may hold passwords.
+	Redis          Secret   `yaml:"redis"`
+	Index          Secret   `yaml:"index"`
+	TrustedProxies []string `yaml:"trusted_proxies"`
+	// Prices is by model name.
+	Prices     map[string]Price    `yaml:"prices"`
+	Upstreams  map[string]Upstream `yaml:"upstreams"`
+	Judges     map[string]Judge    `yaml:"judges"`
+	Models     Models              `yaml:"models"`
+	Embeddings *Embeddings         `yaml:"embeddings"`
 	// IndexInterval is how often a running server looks for changed files.
 	IndexInterval time.Duration `yaml:"index_interval"`
 	// Results keeps every agent's results for GET /v1/results/ID.
@@ -50,8 +60,9 @@ type Key struct {
 	Name string `yaml:"name"`
 	Key  Secret `yaml:"key"`
 	// Agents lists the agents that the key may use; nil means all.
-	Agents      []string `yaml:"agents"`
-	Passthrough bool     `yaml:"passthrough"`
+	Agents      []string  `yaml:"agents"`
+	Passthrough bool      `yaml:"passthrough"`
+	Limits      Allowance `yaml:"limits"`
 }
 
 // Upstream is an OpenAI-compatible server. One with no BaseURL is the built-in
@@ -91,6 +102,9 @@ type Models struct {
 // Retention says how long each kind of record is kept.
 type Retention struct {
 	Results time.Duration `yaml:"results"`
+	// Counts covers the analytics; Ledger, the ledger and the audit log.
+	Counts time.Duration `yaml:"counts"`
+	Ledger time.Duration `yaml:"ledger"`
 }
 
 // Limits bounds what one client can ask of the server.
@@ -124,11 +138,15 @@ type Agent struct {
 	Sources           []Source          `yaml:"sources"`
 	Retriever         *Retriever        `yaml:"retriever"`
 	// SourceList and InlineMarks write into the answer, for chat UIs that show nothing else.
-	SourceList  bool     `yaml:"source_list"`
-	InlineMarks bool     `yaml:"inline_marks"`
-	Results     *bool    `yaml:"results"`
-	Capture     *Capture `yaml:"capture"`
-	TopK        int      `yaml:"top_k"`
+	SourceList  bool      `yaml:"source_list"`
+	InlineMarks bool      `yaml:"inline_marks"`
+	Results     *bool     `yaml:"results"`
+	Capture     *Capture  `yaml:"capture"`
+	Limits      Allowance `yaml:"limits"`
+	// PerAddress and CORS are for public agents.
+	PerAddress *Allowance `yaml:"per_address"`
+	CORS       []string   `yaml:"cors"`
+	TopK       int        `yaml:"top_k"`
 	// MaxInputChars and MaxOutputTokens cap a public agent's requests.
 	MaxInputChars   int         `yaml:"max_input_chars"`
 	MaxOutputTokens int         `yaml:"max_output_tokens"`
@@ -179,7 +197,7 @@ func (c *Config) setDefaults() {
 		Limits:        Limits{MaxBodyBytes: 32 << 20, WriteTimeout: time.Minute, Heartbeat: 15 * time.Second},
 		Checks:        defaultChecks(),
 		IndexInterval: 2 * time.Second,
-		Retention:     Retention{Results: time.Hour},
+		Retention:     Retention{Results: time.Hour, Counts: 90 * 24 * time.Hour, Ledger: 400 * 24 * time.Hour},
 	}
 }
 

@@ -22,6 +22,9 @@ func (c *Config) validate(found *problems) {
 	c.validateJudges(found)
 	c.validateModeration(found)
 	c.validateRetrieval(found)
+	c.validateLimits(found)
+	c.validateServing(found)
+	c.validateIndex(found)
 	if c.DataDir == "" {
 		found.add("data_dir", "is empty; name a folder, or remove the key")
 	}

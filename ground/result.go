@@ -81,6 +81,8 @@ type Result struct {
 	Evidence *Considered `json:"evidence,omitempty"`
 	// JudgeReplies holds every reply of an outside judge, with debug on.
 	JudgeReplies []JudgeReply `json:"judge_replies,omitempty"`
+	// Stages is set with debug on.
+	Stages []Stage `json:"stages,omitempty"`
 	// Text is the edited answer, where enforce could not change what was already sent.
 	Text *string `json:"text,omitempty"`
 }

@@ -14,7 +14,7 @@ import (
 var rows = [][]string{
 	{"ground"},
 	{"internal/textfile", "internal/outside", "internal/logistic", "internal/testenv"},
-	{"config", "internal/openai", "internal/nn", "internal/decide", "internal/store"},
+	{"config", "internal/openai", "internal/nn", "internal/decide", "internal/telemetry", "internal/limit", "internal/store"},
 	{"internal/upstream", "internal/systemone", "internal/chatjudge", "internal/embedded"},
 	{"retrieval", "judging", "moderation", "enforce"},
 	{"pipeline"},
