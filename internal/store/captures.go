@@ -57,8 +57,15 @@ func (s *SQLite) keepSweeping(ctx context.Context) {
 
 // sweep deletes what has expired, and empties the write-ahead log, which would still hold its text.
 func (s *SQLite) sweep(ctx context.Context) error {
-	for _, statement := range []string{"DELETE FROM captures WHERE expires <= ?", "DELETE FROM results WHERE expires <= ?"} {
-		if _, err := s.db.ExecContext(ctx, statement, time.Now().UnixMilli()); err != nil {
+	now := time.Now().UnixMilli()
+	for statement, limit := range map[string]int64{
+		"DELETE FROM captures WHERE expires <= ?": now,
+		"DELETE FROM results WHERE expires <= ?":  now,
+		"DELETE FROM counts WHERE start <= ?":     horizon(s.options.KeepCounts).Unix() - minute,
+		"DELETE FROM ledger WHERE start <= ?":     horizon(s.options.KeepLedger).Unix() - hour,
+		"DELETE FROM audit WHERE at < ?":          horizon(s.options.KeepLedger).UnixMilli(),
+	} {
+		if _, err := s.db.ExecContext(ctx, statement, limit); err != nil {
 			return err
 		}
 	}

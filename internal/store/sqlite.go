@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -22,14 +23,24 @@ CREATE TABLE results (
 	PRIMARY KEY (id, owner));
 CREATE INDEX results_by_expiry ON results (expires);
 CREATE TABLE captures (id TEXT PRIMARY KEY, expires INTEGER NOT NULL, body BLOB NOT NULL);
-CREATE INDEX captures_by_expiry ON captures (expires);`,
+CREATE INDEX captures_by_expiry ON captures (expires);
+CREATE TABLE counts (
+	start INTEGER NOT NULL, agent TEXT NOT NULL, metric TEXT NOT NULL, label TEXT NOT NULL, n INTEGER NOT NULL,
+	PRIMARY KEY (start, agent, metric, label)) WITHOUT ROWID;
+CREATE TABLE ledger (
+	start INTEGER NOT NULL, agent TEXT NOT NULL, key_name TEXT NOT NULL, check_name TEXT NOT NULL, model TEXT NOT NULL,
+	requests INTEGER NOT NULL, input_tokens INTEGER NOT NULL, output_tokens INTEGER NOT NULL,
+	unknown INTEGER NOT NULL, unpriced INTEGER NOT NULL, cost INTEGER NOT NULL,
+	PRIMARY KEY (start, agent, key_name, check_name, model)) WITHOUT ROWID;
+CREATE TABLE overrides (agent TEXT PRIMARY KEY, body BLOB NOT NULL);
+CREATE TABLE audit (at INTEGER NOT NULL, agent TEXT NOT NULL, caller TEXT NOT NULL, was TEXT NOT NULL, became TEXT NOT NULL);
+CREATE INDEX audit_by_time ON audit (at);`,
 }
-
-// ErrNotFound is returned for a record that never was, has expired, or is another's.
-var ErrNotFound = errors.New("not found")
 
 // SQLite is the store of one machine. It is safe for concurrent use.
 type SQLite struct {
+	*buffer
+	options Options
 	db      *sql.DB
 	stop    context.CancelFunc
 	sweeper sync.WaitGroup
@@ -37,23 +48,28 @@ type SQLite struct {
 
 // OpenSQLite opens or creates the store in a folder.
 func OpenSQLite(ctx context.Context, dir string) (*SQLite, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	return openSQLite(ctx, Options{Dir: dir, Logger: slog.New(slog.DiscardHandler)})
+}
+
+func openSQLite(ctx context.Context, options Options) (*SQLite, error) {
+	if err := os.MkdirAll(options.Dir, 0o700); err != nil {
 		return nil, err
 	}
-	path := filepath.Join(dir, "store.db")
+	path := filepath.Join(options.Dir, "store.db")
 	const settings = "?_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=journal_mode(wal)&_pragma=synchronous(normal)&_pragma=secure_delete(on)"
 	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+settings)
 	if err != nil {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1)
-	s := &SQLite{db: db}
+	s := &SQLite{db: db, options: options}
 	if err := s.migrate(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
 	_ = s.sweep(ctx) // The sweeper tries again.
 	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	s.sweeper.Go(func() { s.keepSweeping(ctx) })
+	s.buffer = newBuffer(s.apply, options.Logger)
 	return s, nil
 }
 
@@ -64,7 +80,7 @@ func (s *SQLite) migrate(ctx context.Context) error {
 			return err
 		}
 		if version > len(migrations) {
-			return fmt.Errorf("its format, %d, is newer than this Plumbline's, %d; upgrade Plumbline", version, len(migrations))
+			return newerFormat(version, len(migrations))
 		}
 		for i, migration := range migrations[version:] {
 			if _, err := tx.ExecContext(ctx, fmt.Sprintf("%s; PRAGMA user_version = %d", migration, version+i+1)); err != nil {
@@ -109,9 +125,9 @@ func (s *SQLite) Result(ctx context.Context, id, owner string) (body []byte, err
 	return body, err
 }
 
-// Close closes the file.
+// Close writes what is waiting, and closes the file.
 func (s *SQLite) Close() error {
 	s.stop()
 	s.sweeper.Wait()
-	return s.db.Close()
+	return errors.Join(s.drain(), s.db.Close())
 }
