@@ -53,7 +53,7 @@ type library struct {
 
 func newLibrary(cfg *config.Config, models *embedded.Models, log *slog.Logger, progress io.Writer) *library {
 	l := &library{log: log, progress: progress, turn: make(chan struct{}, 1), retrievers: retrievers{client: outside.NewClient()}}
-	l.options = retrieval.Options{Dir: cfg.DataDir, LargeFileProgress: l.showFileProgress}
+	l.options = retrieval.Options{Dir: cfg.DataDir, URL: string(cfg.Index), LargeFileProgress: l.showFileProgress}
 	if cfg.Embeddings == nil {
 		l.options.Embedder, l.options.Model = models, models.Revision(embedded.Embed)
 	} else {

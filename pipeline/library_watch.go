@@ -89,7 +89,8 @@ func (l *library) record(report retrieval.Report) {
 			l.log.Warn("document skipped", "path", skipped.Path, "cause", skipped.Cause)
 		}
 	}
-	if report.Indexed+report.Removed > 0 {
+	// In a shared index, a change that another replica stored first counts here as none.
+	if report.Indexed+report.Removed > 0 || l.options.URL != "" {
 		l.topics.Clear()
 	}
 }

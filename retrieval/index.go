@@ -13,6 +13,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"plumbline/ground"
+	"plumbline/retrieval/internal/postgres"
 	"plumbline/retrieval/internal/store"
 )
 
@@ -43,7 +44,9 @@ type Folder struct {
 // Options configure an index.
 type Options struct {
 	// Dir holds the index, and is created if need be.
-	Dir      string
+	Dir string
+	// URL, if set, names a PostgreSQL database with pgvector that holds the index instead.
+	URL      string
 	Embedder Embedder
 	// Model identifies the embedding model. Vectors made under another name are never used.
 	Model string
@@ -61,7 +64,7 @@ const (
 // Index is a searchable copy of folders. It is safe for concurrent use, and
 // several processes may open the same one.
 type Index struct {
-	store     *store.Store
+	store     store.Store
 	embedder  Embedder
 	documents *lru.Cache[int64, *shared]
 	catalogs  *lru.Cache[string, *catalog]
@@ -75,10 +78,10 @@ type Index struct {
 	replicas map[string]*replica
 }
 
-// Open opens the index in opts.Dir, or creates an empty one.
+// Open opens the index at opts.URL or in opts.Dir, or creates an empty one.
 func Open(ctx context.Context, opts Options) (*Index, error) {
-	if opts.Dir == "" || opts.Embedder == nil {
-		return nil, errors.New("an index needs a folder and an embedder")
+	if opts.Dir == "" && opts.URL == "" || opts.Embedder == nil {
+		return nil, errors.New("an index needs a folder or a URL, and an embedder")
 	}
 	documents, err := lru.New[int64, *shared](cachedDocuments)
 	if err != nil {
@@ -88,7 +91,7 @@ func Open(ctx context.Context, opts Options) (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	db, err := store.Open(ctx, opts.Dir, opts.Model, recipe)
+	db, err := openStore(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -96,6 +99,13 @@ func Open(ctx context.Context, opts Options) (*Index, error) {
 		store: db, embedder: opts.Embedder, largeFileProgress: opts.LargeFileProgress,
 		documents: documents, catalogs: catalogs, replicas: map[string]*replica{},
 	}, nil
+}
+
+func openStore(ctx context.Context, opts Options) (store.Store, error) {
+	if opts.URL != "" {
+		return postgres.Open(ctx, opts.URL, opts.Model, recipe)
+	}
+	return store.Open(ctx, opts.Dir, opts.Model, recipe)
 }
 
 // Close releases the index. Calls that are still running may fail.

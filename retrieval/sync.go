@@ -225,11 +225,27 @@ func (s *syncer) index(ctx context.Context, j job) error {
 		s.rejected.Store([2]string{j.source.Path, j.file.name}, rejection{f.Stamp, cause})
 		return s.skip(ctx, j, cause)
 	}
-	var err error
-	if f.Features, err = s.features(ctx, j.source.Path, f); err != nil {
+	return s.put(ctx, j.source.Path, f)
+}
+
+// put embeds and stores a file, unless another process has done so since the plan was made.
+func (s *syncer) put(ctx context.Context, folder string, f store.File) error {
+	entry, release, err := s.store.Claim(ctx, folder, f.Path)
+	if err != nil {
 		return err
 	}
-	if err := s.store.Put(ctx, j.source.Path, f); err != nil {
+	defer release()
+	if entry.Recipe == f.Recipe && entry.Hash == f.Hash {
+		s.count(func(r *Report) {
+			r.Unchanged++
+			r.Passages += entry.Passages
+		})
+		return nil
+	}
+	if f.Features, err = s.features(ctx, folder, f); err != nil {
+		return err
+	}
+	if err := s.store.Put(ctx, folder, f); err != nil {
 		return err
 	}
 	s.count(func(r *Report) {

@@ -33,11 +33,39 @@ func AppendFeatures(f []byte, terms []string, vector []float32) []byte {
 		packed = binary.LittleEndian.AppendUint64(packed, hash(terms[0])&^countMask|uint64(min(count, countMask)))
 		terms = terms[count:]
 	}
-	codes, scale := quantize(vector)
+	return Part{packed, vector}.AppendTo(f)
+}
+
+// Part is the features of one passage, for a store that keeps vectors apart.
+type Part struct {
+	Terms  []byte
+	Vector []float32
+}
+
+// Parts takes features apart. The vectors are as rounded and padded for search,
+// and AppendTo gives the same bytes back.
+func Parts(data []byte) (parts []Part, err error) {
+	for rest := features(data); len(rest) > 0; {
+		var r record
+		if r, rest, err = rest.next(); err != nil {
+			return nil, err
+		}
+		vector := make([]float32, len(r.codes))
+		for i, code := range r.codes {
+			vector[i] = float32(int(code)-zero) * r.scale
+		}
+		parts = append(parts, Part{r.terms, vector})
+	}
+	return parts, nil
+}
+
+// AppendTo adds the passage to the features of a file.
+func (p Part) AppendTo(f []byte) []byte {
+	codes, scale := quantize(p.Vector)
 	f = binary.LittleEndian.AppendUint32(f, uint32(len(codes)))
-	f = binary.LittleEndian.AppendUint32(f, uint32(len(packed)))
+	f = binary.LittleEndian.AppendUint32(f, uint32(len(p.Terms)))
 	f = binary.LittleEndian.AppendUint32(f, math.Float32bits(scale))
-	return append(append(f, codes...), packed...)
+	return append(append(f, codes...), p.Terms...)
 }
 
 // hash stands for a term. It is stored, so it is the same in every process.

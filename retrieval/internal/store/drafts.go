@@ -21,7 +21,7 @@ CREATE TABLE IF NOT EXISTS drafts (
 type Draft struct{ Folder, Path, Digest string }
 
 // Drafted returns the features that were saved for a part, or nil.
-func (s *Store) Drafted(ctx context.Context, d Draft) (features []byte, err error) {
+func (s *SQLite) Drafted(ctx context.Context, d Draft) (features []byte, err error) {
 	err = s.read.QueryRowContext(ctx, "SELECT data FROM drafts WHERE folder = ? AND model = ? AND path = ? AND digest = ?",
 		d.Folder, s.model, d.Path, d.Digest).Scan(&features)
 	if errors.Is(err, sql.ErrNoRows) {
@@ -31,7 +31,7 @@ func (s *Store) Drafted(ctx context.Context, d Draft) (features []byte, err erro
 }
 
 // SaveDraft keeps a part's features until its file is put or removed.
-func (s *Store) SaveDraft(ctx context.Context, d Draft, features []byte) error {
+func (s *SQLite) SaveDraft(ctx context.Context, d Draft, features []byte) error {
 	_, err := s.write.ExecContext(ctx, "INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?, ?)", d.Folder, s.model, d.Path, d.Digest, features)
 	return err
 }

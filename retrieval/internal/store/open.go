@@ -1,4 +1,3 @@
-// Package store keeps the index in SQLite. Several processes may share one.
 package store
 
 import (
@@ -66,8 +65,8 @@ const (
 	readers  = 4
 )
 
-// Store is the part of an index that one embedding model made. It is safe for concurrent use.
-type Store struct {
+// SQLite is a Store in a file, which the processes of one machine may share.
+type SQLite struct {
 	// Writers queue for one connection, so they never keep readers waiting.
 	read, write *sql.DB
 	model       string
@@ -75,7 +74,7 @@ type Store struct {
 }
 
 // Open opens or creates the index in dir. Features that another recipe made are never loaded.
-func Open(ctx context.Context, dir, model string, recipe int) (*Store, error) {
+func Open(ctx context.Context, dir, model string, recipe int) (*SQLite, error) {
 	path, err := filepath.Abs(filepath.Join(dir, "index.db"))
 	if err != nil {
 		return nil, err
@@ -84,7 +83,7 @@ func Open(ctx context.Context, dir, model string, recipe int) (*Store, error) {
 		return nil, fmt.Errorf("create the index's folder: %w", err)
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings}
-	s := &Store{model: model, recipe: recipe}
+	s := &SQLite{model: model, recipe: recipe}
 	if s.read, err = sql.Open("sqlite", address.String()); err != nil {
 		return nil, err
 	}
@@ -102,7 +101,7 @@ func Open(ctx context.Context, dir, model string, recipe int) (*Store, error) {
 
 // prepare creates the schema, under a lock of its own: SQLite does not wait
 // for another process when it changes the journal mode.
-func (s *Store) prepare(ctx context.Context, path string) error {
+func (s *SQLite) prepare(ctx context.Context, path string) error {
 	lock := flock.New(path + ".lock")
 	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
 		return err
@@ -130,9 +129,9 @@ func (s *Store) prepare(ctx context.Context, path string) error {
 }
 
 // Close releases the database.
-func (s *Store) Close() error { return errors.Join(s.read.Close(), s.write.Close()) }
+func (s *SQLite) Close() error { return errors.Join(s.read.Close(), s.write.Close()) }
 
-func (s *Store) transact(ctx context.Context, work func(*sql.Tx) error) error {
+func (s *SQLite) transact(ctx context.Context, work func(*sql.Tx) error) error {
 	tx, err := s.write.BeginTx(ctx, nil)
 	if err != nil {
 		return err

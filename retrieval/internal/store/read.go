@@ -19,7 +19,7 @@ type Entry struct {
 }
 
 // Entries returns the indexed files of a folder, by path.
-func (s *Store) Entries(ctx context.Context, folder string) (map[string]Entry, error) {
+func (s *SQLite) Entries(ctx context.Context, folder string) (map[string]Entry, error) {
 	rows, err := s.read.QueryContext(ctx, "SELECT path, recipe, size, modified, hash, passages FROM files WHERE folder = "+folderID, folder, s.model)
 	if err != nil {
 		return nil, err
@@ -37,8 +37,18 @@ func (s *Store) Entries(ctx context.Context, folder string) (map[string]Entry, e
 	return entries, rows.Err()
 }
 
+// Claim returns a file's entry. It keeps no other process waiting.
+func (s *SQLite) Claim(ctx context.Context, folder, path string) (e Entry, release func(), err error) {
+	err = s.read.QueryRowContext(ctx, "SELECT recipe, size, modified, hash, passages FROM files WHERE folder = "+folderID+" AND path = ?",
+		folder, s.model, path).Scan(&e.Recipe, &e.Size, &e.Modified, &e.Hash, &e.Passages)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = nil
+	}
+	return e, func() {}, err
+}
+
 // Revision returns a number that changes with a folder's files; zero if it never had any.
-func (s *Store) Revision(ctx context.Context, folder string) (revision int64, err error) {
+func (s *SQLite) Revision(ctx context.Context, folder string) (revision int64, err error) {
 	err = s.read.QueryRowContext(ctx, "SELECT coalesce((SELECT revision FROM folders WHERE path = ? AND model = ?), 0)", folder, s.model).Scan(&revision)
 	return revision, err
 }
@@ -55,7 +65,7 @@ type Replica interface {
 type Cursor struct{ Revision, LastFile int64 }
 
 // CatchUp brings a replica from a cursor to the folder's present state, and returns the new cursor.
-func (s *Store) CatchUp(ctx context.Context, folder string, replica Replica, at Cursor) (Cursor, error) {
+func (s *SQLite) CatchUp(ctx context.Context, folder string, replica Replica, at Cursor) (Cursor, error) {
 	tx, err := s.read.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
 	if err != nil {
 		return at, err
@@ -73,7 +83,7 @@ func (s *Store) CatchUp(ctx context.Context, folder string, replica Replica, at 
 	return at, dropFiles(ctx, tx, id, replica)
 }
 
-func (s *Store) addFiles(ctx context.Context, tx *sql.Tx, folder, last int64, replica Replica) (int64, error) {
+func (s *SQLite) addFiles(ctx context.Context, tx *sql.Tx, folder, last int64, replica Replica) (int64, error) {
 	rows, err := tx.QueryContext(ctx, "SELECT id, json, data FROM files JOIN features ON features.file = id JOIN documents ON documents.file = id"+
 		" WHERE folder = ? AND id > ? AND recipe = ? ORDER BY id",
 		folder, last, s.recipe)
@@ -119,7 +129,7 @@ func dropFiles(ctx context.Context, tx *sql.Tx, folder int64, replica Replica) e
 }
 
 // Document returns what the passages of a file share, or ErrGone.
-func (s *Store) Document(ctx context.Context, file int64) (doc Document, err error) {
+func (s *SQLite) Document(ctx context.Context, file int64) (doc Document, err error) {
 	var data []byte
 	if err := s.read.QueryRowContext(ctx, "SELECT json FROM documents WHERE file = ?", file).Scan(&data); err != nil {
 		return doc, orGone(err)
@@ -129,7 +139,7 @@ func (s *Store) Document(ctx context.Context, file int64) (doc Document, err err
 }
 
 // Passage returns one passage of a file, without its SectionID, or ErrGone.
-func (s *Store) Passage(ctx context.Context, file int64, seq int) (p cut.Passage, err error) {
+func (s *SQLite) Passage(ctx context.Context, file int64, seq int) (p cut.Passage, err error) {
 	err = s.read.QueryRowContext(ctx, "SELECT section, heading, page, text FROM passages WHERE file = ? AND seq = ?", file, seq).
 		Scan(&p.Section, &p.Heading, &p.Page, &p.Text)
 	return p, orGone(err)
@@ -144,7 +154,7 @@ func orGone(err error) error {
 
 // Headings returns up to limit of a folder's titles, and then as many of its heading paths,
 // leaving out those of the hidden files.
-func (s *Store) Headings(ctx context.Context, folder string, hidden []int64, limit int) ([]string, error) {
+func (s *SQLite) Headings(ctx context.Context, folder string, hidden []int64, limit int) ([]string, error) {
 	list, err := json.Marshal(append([]int64{}, hidden...))
 	if err != nil {
 		return nil, err

@@ -44,7 +44,7 @@ type File struct {
 const folderID = "(SELECT id FROM folders WHERE path = ? AND model = ?)"
 
 // Put adds or replaces a file in one transaction.
-func (s *Store) Put(ctx context.Context, folder string, f File) error {
+func (s *SQLite) Put(ctx context.Context, folder string, f File) error {
 	document, err := json.Marshal(f.Document)
 	if err != nil {
 		return err
@@ -87,18 +87,18 @@ func putPassages(ctx context.Context, tx *sql.Tx, file int64, passages []cut.Pas
 }
 
 // Restamp records a new modification time for a file whose content is as it was.
-func (s *Store) Restamp(ctx context.Context, folder, path string, stamp Stamp) error {
+func (s *SQLite) Restamp(ctx context.Context, folder, path string, stamp Stamp) error {
 	_, err := s.write.ExecContext(ctx, "UPDATE files SET modified = ? WHERE folder = "+folderID+" AND path = ? AND hash = ?",
 		stamp.Modified, folder, s.model, path, stamp.Hash)
 	return err
 }
 
 // Remove takes a file and its passages out of the index.
-func (s *Store) Remove(ctx context.Context, folder, path string) error {
+func (s *SQLite) Remove(ctx context.Context, folder, path string) error {
 	return s.transact(ctx, func(tx *sql.Tx) error { return s.remove(ctx, tx, folder, path) })
 }
 
-func (s *Store) remove(ctx context.Context, tx *sql.Tx, folder, path string) error {
+func (s *SQLite) remove(ctx context.Context, tx *sql.Tx, folder, path string) error {
 	if _, err := tx.ExecContext(ctx, "DELETE FROM drafts WHERE folder = ? AND model = ? AND path = ?", folder, s.model, path); err != nil {
 		return err
 	}
