@@ -97,7 +97,8 @@ func (s *SQLite) write(ctx context.Context, change func(*sql.Tx) error) error {
 		return err
 	}
 	if err := change(tx); err != nil {
-		return errors.Join(err, tx.Rollback())
+		_ = tx.Rollback() // The cause says more.
+		return err
 	}
 	return tx.Commit()
 }
