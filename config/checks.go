@@ -95,10 +95,10 @@ const (
 
 // AgentChecks turns checks on or off for one agent. What is unset follows the platform.
 type AgentChecks struct {
-	Scope      *bool `yaml:"scope"`
-	Passages   *bool `yaml:"passages"`
-	Citations  Mode  `yaml:"citations"`
-	Moderation *bool `yaml:"moderation"`
+	Scope      *bool `json:"scope,omitempty" yaml:"scope"`
+	Passages   *bool `json:"passages,omitempty" yaml:"passages"`
+	Citations  Mode  `json:"citations,omitempty" yaml:"citations"`
+	Moderation *bool `json:"moderation,omitempty" yaml:"moderation"`
 }
 
 func defaultChecks() Checks {

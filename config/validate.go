@@ -5,13 +5,10 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"net"
-	"net/netip"
 	"net/url"
 	"os"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -45,16 +42,11 @@ func (c *Config) validate(found *problems) {
 }
 
 func (c *Config) validateListen(found *problems) {
-	host, port, err := net.SplitHostPort(c.Listen)
-	if err == nil {
-		_, err = strconv.ParseUint(port, 10, 16)
-	}
-	if err != nil {
+	loopback, ok := isLoopback(c.Listen)
+	if !ok {
 		found.add("listen", "%q is not a host and port, such as 127.0.0.1:8787", c.Listen)
 		return
 	}
-	address, err := netip.ParseAddr(host)
-	loopback := host == "localhost" || err == nil && address.IsLoopback()
 	if !loopback && len(c.Keys) == 0 && !c.AllowNetworkWithoutKeys {
 		found.add("listen", "%q is open to the network, and there are no keys; add keys, listen on loopback (127.0.0.1), "+
 			"or set allow_network_without_keys: true (flag: --allow-network-without-keys)", c.Listen)
@@ -103,15 +95,21 @@ func (c *Config) validateAgent(found *problems, name string) {
 	if agent.Anonymous && agent.Audience != Public {
 		found.add(path+".anonymous", "only a public agent can be anonymous; add audience: public")
 	}
-	c.validateAgentModeration(found, path, agent)
+	c.validateAgentChecks(found, name)
+	for i, source := range agent.Sources {
+		validateSource(found, fmt.Sprintf("%s.sources[%d].path", path, i), source)
+	}
+}
+
+// validateAgentChecks holds the rules that an override could break.
+func (c *Config) validateAgentChecks(found *problems, name string) {
+	path := "agents." + name
+	c.validateAgentModeration(found, path, c.Agents[name])
 	settings, _ := c.Settings(name)
 	if err := c.Ceilings(settings); err != nil {
 		for line := range strings.Lines(err.Error()) {
 			found.add(path, "%s", strings.TrimSpace(line))
 		}
-	}
-	for i, source := range agent.Sources {
-		validateSource(found, fmt.Sprintf("%s.sources[%d].path", path, i), source)
 	}
 }
 

@@ -1,11 +1,17 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
 
 	"plumbline/config"
 	"plumbline/enforce"
@@ -25,6 +31,8 @@ type Call struct {
 	Request upstream.Request
 	// Owner names the key that may ask for the result later.
 	Owner string
+	// Rehearsal is for the playground: the full result with debug on, and no trace but in the ledger.
+	Rehearsal bool
 	// wantsResult takes a request the whole way although nothing is turned on.
 	wantsResult bool
 	replay      *Replay
@@ -52,7 +60,7 @@ type Answer struct {
 	Result ground.Result
 
 	annotations []openai.Annotation
-	// enforced is what enforce would make of a replayed answer.
+	// enforced is what enforce made of the answer, or would have.
 	enforced enforce.Outcome
 }
 
@@ -66,11 +74,19 @@ func (p *Pipeline) Answer(ctx context.Context, call Call) (*Reply, error) {
 	if t == nil {
 		return p.Relay(ctx, call)
 	}
+	t.count(ground.MetricRequests, "checked", 1)
 	ctx, t.transcript = startTranscript(ctx, t.agent.Debug)
+	began := time.Now()
 	if err := t.prepare(ctx); err != nil {
-		return nil, err
+		return nil, t.failed(err)
 	}
+	t.prepared = time.Since(began)
+	t.countTurn()
 	response, err := t.generate(ctx)
+	if err != nil || response.Status/100 != 2 {
+		t.endChat()
+		t.count(ground.MetricRequests, "failed", 1)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -83,26 +99,44 @@ func (p *Pipeline) Answer(ctx context.Context, call Call) (*Reply, error) {
 		return t.releaseStream(ctx, response), nil
 	default:
 		reply, err := t.releaseWhole(ctx, response)
-		return reply, t.concealed(err)
+		return reply, t.failed(err)
 	}
+}
+
+// failed counts an error, if there is one, and returns what the client may be told of it.
+func (t *turn) failed(err error) error {
+	if err != nil && !errors.Is(err, context.Canceled) {
+		t.count(ground.MetricRequests, "failed", 1)
+	}
+	return t.concealed(err)
 }
 
 // Relay passes a request through with no check. Only Plumbline's own keys and
 // the agent's model change in it.
 func (p *Pipeline) Relay(ctx context.Context, call Call) (*Reply, error) {
-	name, request := config.DefaultUpstream, call.Request
+	name, request, who := config.DefaultUpstream, call.Request, payer{key: cmp.Or(call.Owner, payerOf(ctx, nil).key)}
 	if call.Agent != nil {
 		if err := p.checkCeilings(*call.Agent); err != nil {
 			return nil, err
 		}
-		name = call.Agent.Upstream
+		name, who.agent = call.Agent.Upstream, call.Agent.Name
 	}
 	if request.Parsed != nil {
 		request.Body = request.Parsed.Patched(modelPatch(call.Agent, request.Parsed))
 	}
+	p.Count(who.agent, ground.MetricRequests, "relayed")
 	response, err := p.upstreams[name].Do(ctx, request)
 	if err != nil {
+		p.Count(who.agent, ground.MetricRequests, "failed")
 		return nil, err
+	}
+	switch {
+	case response.Status/100 != 2:
+		p.Count(who.agent, ground.MetricRequests, "failed")
+	case request.Parsed != nil:
+		response.Body = p.meterChat(response.Body, who, chatCheck, call.Agent, request.Parsed.Model)
+	case request.Method == http.MethodPost:
+		response.Body = p.meterChat(response.Body, who, "passthrough", nil, gjson.GetBytes(request.Body, "model").Str)
 	}
 	return relayed(response), nil
 }
@@ -122,6 +156,7 @@ func modelPatch(agent *config.Settings, request *openai.Request) openai.Patch {
 
 // generate calls the chat model, unless the turn is already decided.
 func (t *turn) generate(ctx context.Context) (*upstream.Response, error) {
+	t.endChat = func() {}
 	if t.decision != nil {
 		return upstream.Fixed(t.request, t.agent.Model, t.decision.content(t.request)), nil
 	}
@@ -143,5 +178,11 @@ func (t *turn) generate(ctx context.Context) (*upstream.Response, error) {
 	outgoing := t.outgoing
 	outgoing.Parsed, outgoing.Body = t.request, t.request.Patched(patch)
 	outgoing.Question, outgoing.Sources = t.readings()[0], slices.Concat(t.sources, t.found)
-	return t.upstreams[t.agent.Upstream].Do(ctx, outgoing)
+	ctx, end := t.stage(ctx, stageChat)
+	t.endChat = sync.OnceFunc(func() { end("") })
+	response, err := t.upstreams[t.agent.Upstream].Do(ctx, outgoing)
+	if err == nil && response.Status/100 == 2 {
+		response.Body = t.meterChat(response.Body, t.payer(), chatCheck, &t.agent, t.request.Model)
+	}
+	return response, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"plumbline/config"
 	"plumbline/enforce"
@@ -22,7 +23,7 @@ type draft struct {
 	queue  []queued
 	policy enforce.Policy
 	editor *enforce.Editor
-	// shadow enforces on a copy, where the client already has the unedited text.
+	// shadow enforces on a copy, where the client gets the unedited text.
 	shadow *enforce.Editor
 	// hidesThinking leaves out reasoning between think tags.
 	hidesThinking bool
@@ -39,6 +40,8 @@ type draft struct {
 	output         *ground.Screening
 	withheld       *decision
 
+	// ended is when the last token came.
+	ended time.Time
 	// ready is edited text that has not been taken yet.
 	ready             strings.Builder
 	taken             bool
@@ -56,13 +59,14 @@ type queued struct {
 func (t *turn) newDraft(ctx context.Context, live bool, wake chan<- struct{}) *draft {
 	d := &draft{hidesThinking: t.public(), refusal: t.agent.Refusal, live: live}
 	if t.decision == nil && t.skipped() == "" {
-		d.review = t.review(ctx, judging.Brief{
+		d.review = t.review(t.metered(ctx, t.payer(), "citations", t.config.Checks.Citations.Judge), judging.Brief{
 			Question: t.readings()[0], UserWords: t.userWords(), Sources: slices.Concat(t.sources, t.found),
 			CitationsOptional: !t.agent.CitationsNeeded, Debug: t.agent.Debug, Wake: wake,
 		})
 		d.policy, d.marks = t.policy(t.agent), t.agent.InlineMarks
 	}
-	if (live || t.replay != nil) && d.policy.Enforce {
+	if d.review != nil && (live || t.replay != nil || !d.policy.Enforce) {
+		d.policy.Enforce = true
 		d.shadow, d.policy = enforce.NewEditor(d.policy), enforce.Policy{}
 	}
 	d.editor = enforce.NewEditor(d.policy)
@@ -101,6 +105,7 @@ func (d *draft) write(piece openai.Piece) {
 
 // lastToken ends the text, and starts the judges' clock.
 func (d *draft) lastToken() {
+	d.ended = time.Now()
 	segments := d.splitter.Close()
 	for i, segment := range segments {
 		d.enqueue(segment, d.cutOff && i == len(segments)-1 && !endsSentence(segment))
@@ -149,6 +154,9 @@ func (d *draft) advance(wait bool) {
 
 func (d *draft) edit(segment ground.Segment, claim ground.Claim) {
 	if d.hidesThinking && segment.EndsThinking && !d.taken {
+		if d.shadow != nil {
+			d.shadow.Add(segment, claim)
+		}
 		d.editor = enforce.NewEditor(d.policy)
 		d.ready.Reset()
 	}

@@ -8,9 +8,12 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"plumbline/config"
+	"plumbline/ground"
 	"plumbline/internal/embedded"
 	"plumbline/internal/store"
 	"plumbline/internal/upstream"
@@ -27,6 +30,13 @@ type Options struct {
 	Logger *slog.Logger
 	// Progress shows downloads and indexing.
 	Progress io.Writer
+	// Serving turns on the analytics, the ledger and the stored overrides.
+	Serving bool
+	// Observe and Spent, if set, are told each count and each line of the ledger.
+	Observe func(store.Count, int64)
+	Spent   func(store.Use, store.Amount)
+	// Trace, if set, opens the span of one stage.
+	Trace func(ctx context.Context, agent, stage string) (context.Context, func(failure ground.Failure))
 }
 
 // Pipeline answers and checks under one configuration. It is safe for concurrent use.
@@ -35,9 +45,18 @@ type Pipeline struct {
 	log       *slog.Logger
 	bench     *bench
 	upstreams map[string]chatModel
-	// store is nil if no agent keeps results.
-	store   *store.SQLite
-	library *library
+	library   *library
+	options   Options
+	// store is nil for a command that neither serves nor has anything stored.
+	store      store.Store
+	limits     limits
+	health     health
+	modelNames modelNames
+
+	inForce    atomic.Pointer[overridden]
+	refreshing sync.Mutex
+	// stop ends the background work, and waits for it.
+	stop func()
 }
 
 // New wires a pipeline. It loads no model and opens no index: Load does, or
@@ -48,7 +67,9 @@ func New(cfg *config.Config, options Options) (*Pipeline, error) {
 		log:       cmp.Or(options.Logger, slog.New(slog.DiscardHandler)),
 		bench:     newBench(cfg, options.Progress),
 		upstreams: map[string]chatModel{},
+		options:   options, modelNames: modelNames{seen: map[string]bool{}}, stop: func() {},
 	}
+	p.inForce.Store(&overridden{config: cfg})
 	models := p.bench.models[config.EmbeddedJudge]
 	p.library = newLibrary(cfg, models, p.log, options.Progress)
 	for name, settings := range cfg.Upstreams {
@@ -62,12 +83,34 @@ func New(cfg *config.Config, options Options) (*Pipeline, error) {
 		}
 		p.upstreams[name] = server
 	}
-	return p, p.openStore()
+	if err := p.openStore(); err != nil {
+		return nil, err
+	}
+	if options.Serving {
+		p.startBackground()
+	}
+	if err := p.openLimits(); err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
+	return p, nil
+}
+
+func (p *Pipeline) startBackground() {
+	ctx, cancel := context.WithCancel(context.Background())
+	if err := p.refreshOverrides(ctx); err != nil {
+		p.log.Warn("the stored overrides cannot be read yet; the file's settings hold", "cause", err)
+	}
+	var running sync.WaitGroup
+	running.Go(func() { p.followOverrides(ctx) })
+	p.stop = func() {
+		cancel()
+		running.Wait()
+	}
 }
 
 // Load readies the models that the agents use, and brings the index up to date.
 func (p *Pipeline) Load(ctx context.Context) error {
-	if err := p.bench.load(ctx, p.config); err != nil {
+	if err := p.bench.load(ctx, p.Config()); err != nil {
 		return err
 	}
 	p.warnOfGaps()
@@ -90,7 +133,7 @@ func (p *Pipeline) warmScope(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		p.bench.judges[check.Judge].Scope(ctx, check, agent, topics, judging.Message{Text: "How do I change my address?"})
+		_, _ = p.bench.judges[check.Judge].Scope(ctx, check, agent, topics, judging.Message{Text: "How do I change my address?"})
 	}
 	return nil
 }
@@ -139,7 +182,8 @@ func (p *Pipeline) Close() error {
 			server.Close()
 		}
 	}
-	err := errors.Join(p.library.close(), p.bench.close())
+	p.stop()
+	err := errors.Join(p.closeLimits(), p.library.close(), p.bench.close())
 	if p.store != nil {
 		err = errors.Join(err, p.store.Close())
 	}

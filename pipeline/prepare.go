@@ -47,7 +47,12 @@ func (t *turn) judgeScope(ctx context.Context) {
 		t.scope = ground.ScopeUnchecked
 		return
 	}
-	t.scope = t.bench.judges[check.Judge].Scope(ctx, check, t.agent, topics, t.lastExchange())
+	ctx, end := t.judged(ctx, stageScope, "scope", check.Judge)
+	var failure ground.Failure
+	t.scope, failure = t.bench.judges[check.Judge].Scope(ctx, check, t.agent, topics, t.lastExchange())
+	if end(failure); failure != "" {
+		t.count(ground.MetricUnchecked, "scope:"+string(failure), 1)
+	}
 }
 
 // needsEvidence reports whether the turn is refused if it has no sources. A
@@ -65,6 +70,8 @@ func (t *turn) candidates(ctx context.Context) ([]ground.Passage, error) {
 	if t.agent.Passages {
 		query.Limit = t.config.Checks.Passages.Candidates
 	}
+	ctx, end := t.stage(ctx, stageRetrieval)
+	defer end("")
 	return t.library.find(ctx, t.agent, query)
 }
 
@@ -73,8 +80,11 @@ func (t *turn) choose(ctx context.Context, candidates []ground.Passage) {
 	checks := t.config.Checks
 	var conflicting []ground.Passage
 	switch {
+	case len(candidates) == 0:
 	case t.agent.Passages:
+		ctx, end := t.judged(ctx, stagePassages, "passages", checks.Passages.Judge)
 		sifted := t.bench.judges[checks.Passages.Judge].Sift(ctx, checks.Passages, t.readings(), candidates)
+		end(firstFailure(sifted.Evidence, func(p ground.Passage) ground.Failure { return p.Unchecked }))
 		for _, drop := range sifted.Dropped {
 			t.drop(drop.Passage, drop.Reason)
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"plumbline/config"
 	"plumbline/enforce"
@@ -21,7 +22,7 @@ func (t *turn) conclude(ctx context.Context, choice int, d *draft) Answer {
 	if d.withheld != nil {
 		return t.withheldAnswer(choice, d)
 	}
-	outcome := d.finish()
+	outcome := t.awaitVerdicts(ctx, d)
 	result := t.baseResult(choice, d, t.listedSources(), outcome)
 	result.JudgeReplies = t.transcript.all()
 	result.Skipped, result.Dropped = t.skipped(), orEmpty(t.dropped)
@@ -35,18 +36,36 @@ func (t *turn) conclude(ctx context.Context, choice int, d *draft) Answer {
 		t.completeChecked(&result, d.written.String(), t.userWords(), slices.Concat(t.sources, t.found))
 	}
 	answer := Answer{Text: outcome.Text, Result: result}
-	answer.enforced = enforce.Outcome{Text: outcome.Text, Action: result.Action, Reason: result.Reason}
+	answer.enforced = enforce.Outcome{Text: outcome.Text, Action: result.Action, Reason: result.Reason, Claims: outcome.Claims}
 	switch {
 	case t.recorded() && strings.TrimSpace(outcome.Text) == strings.TrimSpace(t.agent.Refusal):
 		// The agent's refusal is in the owner's words, which may read as a claim.
 		answer.Result = newResult(result.ID, result.Sources, enforce.Outcome{Action: ground.Refused, Reason: ground.NoEvidence, Escalate: true})
 		answer.enforced.Action, answer.enforced.Reason = ground.Refused, ground.NoEvidence
-	case d.shadow != nil && t.replay != nil:
-		answer.enforced = d.outcomeOf(d.shadow)
 	case d.shadow != nil:
-		reportEdits(&answer.Result, d.outcomeOf(d.shadow))
+		answer.enforced = d.outcomeOf(d.shadow)
+		if t.replay == nil && t.agent.Citations == config.Enforce {
+			reportEdits(&answer.Result, answer.enforced)
+		}
 	}
 	return answer
+}
+
+// awaitVerdicts is the citations stage: the wait that is left when the model has finished.
+func (t *turn) awaitVerdicts(ctx context.Context, d *draft) enforce.Outcome {
+	if d.review == nil {
+		return d.finish()
+	}
+	_, end := t.stage(ctx, stageCitations)
+	outcome := d.finish()
+	failure := firstFailure(outcome.Claims, func(claim ground.Claim) ground.Failure { return claim.Reason })
+	end(failure)
+	// Exact findings and uncited claims say nothing of the judge.
+	asked := slices.ContainsFunc(outcome.Claims, func(claim ground.Claim) bool { return claim.Verdict == ground.Supported })
+	if asked || failure != "" {
+		t.health.note(t.config.Checks.Citations.Judge, time.Since(d.ended), failure)
+	}
+	return outcome
 }
 
 // completeChecked adds what only a result with checked claims has.
@@ -83,6 +102,7 @@ func (t *turn) baseResult(choice int, d *draft, sources []ground.Passage, outcom
 	if choice > 0 {
 		result.ID = fmt.Sprintf("%s_%d", t.id, choice)
 	}
+	result.Stages = t.shownStages()
 	result.Agent, result.Scope, result.Moderation = t.agent.Name, t.scope, t.moderationReport(d)
 	return result
 }
@@ -139,9 +159,10 @@ type replyFacts interface {
 
 // record leaves all that stays of an answer: counts, and text only where that is turned on.
 func (t *turn) record(ctx context.Context, choice int, d *draft, answer Answer, reply replyFacts) {
-	if t.replay != nil {
+	if t.replay != nil || t.rehearsal {
 		return
 	}
+	t.countAnswer(d, answer)
 	t.keep(ctx, choice, reply.ID(), answer.Result)
 	t.capture(ctx, answer, d.written.String())
 	result, usage := answer.Result, reply.Usage()

@@ -24,6 +24,7 @@ func (t *turn) screenInput(ctx context.Context) {
 	screenings := make([]ground.Screening, len(exchanges))
 	var group errgroup.Group
 	group.SetLimit(screenedAtOnce)
+	ctx, end := t.judged(ctx, stageInput, "moderation", t.config.Checks.Moderation.Judge)
 	// The timeout is for the whole conversation, so the newest goes first.
 	ctx, cancel := context.WithTimeout(ctx, t.config.Checks.Moderation.Timeout)
 	defer cancel()
@@ -34,6 +35,7 @@ func (t *turn) screenInput(ctx context.Context) {
 		})
 	}
 	_ = group.Wait() // Failures are in the screenings.
+	end(firstFailure(screenings, func(s ground.Screening) ground.Failure { return s.Unchecked }))
 	t.omitted = map[int]bool{}
 	for i, exchange := range exchanges {
 		decided := t.decide(screenings[i])
@@ -96,7 +98,9 @@ func (t *turn) screenOutput(ctx context.Context, d *draft) {
 	if !t.agent.Moderated || t.decision != nil || d.withheld != nil || d.output != nil && size == d.screened {
 		return
 	}
+	ctx, end := t.judged(ctx, stageOutput, "moderation", t.config.Checks.Moderation.Judge)
 	screening := t.bench.moderator.Screen(ctx, t.responses.Output, d.written.String(), openai.Unescape(d.aside.String()))
+	end(screening.Unchecked)
 	d.output, d.screened = &screening, size
 	if !d.live {
 		d.withheld = t.decide(screening)
@@ -146,6 +150,7 @@ func (p *Pipeline) Moderate(ctx context.Context, agent config.Settings, body []b
 	if err != nil {
 		return nil, err
 	}
+	ctx = p.metered(ctx, payerOf(ctx, &agent), "moderation", p.config.Checks.Moderation.Judge)
 	moderator := p.bench.moderator
 	scores := make([]moderation.Scores, len(texts))
 	for i, text := range texts {

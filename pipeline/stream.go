@@ -42,7 +42,7 @@ func (t *turn) releaseStream(ctx context.Context, response *upstream.Response) *
 		Failure: s.wire.Failure,
 		Events: func(send func([]byte) error) error {
 			s.send = send
-			return t.concealed(s.run(ctx, response.Body))
+			return t.failed(s.run(ctx, response.Body))
 		},
 	}
 }
@@ -56,7 +56,8 @@ func (s *stream) run(ctx context.Context, body io.ReadCloser) error {
 			d.close()
 		}
 	}()
-	if err := s.follow(ctx, readEvents(body, stop)); err != nil {
+	err := s.follow(ctx, readEvents(body, stop))
+	if s.endChat(); err != nil {
 		return err
 	}
 	return s.finish(ctx)

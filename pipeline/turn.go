@@ -4,6 +4,8 @@ import (
 	"crypto/rand"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"plumbline/config"
 	"plumbline/ground"
@@ -46,7 +48,14 @@ type turn struct {
 	omitted    map[int]bool
 	transcript *transcript
 	// replay is set for a case of a suite.
-	replay *Replay
+	replay    *Replay
+	rehearsal bool
+	// prepared is how long the steps before the chat model took.
+	prepared time.Duration
+	timing   sync.Mutex
+	stages   []ground.Stage
+	// endChat ends the chat stage, once.
+	endChat func()
 	// decision is set when Plumbline replies without the chat model.
 	decision *decision
 }
@@ -73,6 +82,9 @@ func (p *Pipeline) admit(call Call) (*turn, error) {
 		return nil, nil
 	}
 	t := &turn{Pipeline: p, agent: *call.Agent, request: call.Request.Parsed, outgoing: call.Request, owner: call.Owner, replay: call.replay}
+	if t.rehearsal = call.Rehearsal; t.rehearsal {
+		t.agent.Debug, t.agent.Result, call.wantsResult = true, config.FullResult, true
+	}
 	err := p.checkCeilings(t.agent)
 	if err != nil {
 		return nil, err

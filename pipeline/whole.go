@@ -21,7 +21,7 @@ var errReplyTooLarge = &openai.ReplyError{
 func (t *turn) releaseWhole(ctx context.Context, response *upstream.Response) (*Reply, error) {
 	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
-	if err != nil {
+	if t.endChat(); err != nil {
 		return nil, err
 	}
 	if len(body) > maxReplyBytes {
