@@ -3,19 +3,19 @@ TOOLS := $(CURDIR)/.tools
 UV := $(TOOLS)/uv/bin/uv
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
-CONCURRENT := ./proxy/... ./pipeline/... ./judging ./internal/upstream/... ./internal/embedded ./internal/nn/hub ./retrieval
+CONCURRENT := ./proxy/... ./pipeline/... ./judging ./internal/outside ./internal/store ./internal/limit ./internal/embedded ./internal/nn/hub ./retrieval
 # Without Node, its tests skip, or fail if CI is set.
 NODE := $(if $(shell command -v npm),$(TOOLS)/node/.done)
 export UV_SYSTEM_CERTS := 1
 
-.PHONY: build test race lint check chat-model
+.PHONY: build test race lint cross check chat-model
 
 build: ## The static binary.
 	CGO_ENABLED=0 go build -trimpath -o plumbline ./cmd/plumbline
 
 test: $(TOOLS)/python/.done $(NODE) ## Every test. One whose server or tool is missing skips and says why.
 	go run ./cmd/plumbline models pull
-	go test -timeout 15m ./...
+	go test -count=1 -timeout 15m ./...
 
 race:
 	go test -race -short -timeout 15m $(CONCURRENT)
@@ -30,9 +30,16 @@ lint: $(GOLANGCI) $(TOOLS)/python/.done $(NODE)
 	$(TOOLS)/python/bin/mypy
 ifneq ($(NODE),)
 	cd e2e/sdk/node && $(TOOLS)/node/node_modules/.bin/biome check --error-on-warnings .
+	cd console/web && $(TOOLS)/node/node_modules/.bin/biome check --error-on-warnings .
+	$(TOOLS)/node/node_modules/.bin/tsc -p console/web/jsconfig.json
 else
 	@echo "npm is missing: JavaScript is not linted"; test -z "$$CI"
 endif
+
+cross: ## Compiles for the other systems of a release.
+	for target in linux/arm64 darwin/arm64 windows/amd64; do \
+		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build -o /dev/null ./cmd/plumbline || exit 1; \
+	done
 
 check: test lint race
 

@@ -46,7 +46,7 @@ func TestMalformedSuiteNamesThePlace(t *testing.T) {
 		"":                                  "has no cases",
 		"format: 2\nnovel: 1":               "s:1: format: 2 is newer",
 		"floor: {silnet: 1}":                `floor.silnet: unknown key; did you mean "silent"?`,
-		"- question: Q\n  kind: conflixt":    `s:2: cases[0].kind: unknown kind "conflixt"; did you mean "conflict"?`,
+		"- question: Q\n  kind: conflixt":   `s:2: cases[0].kind: unknown kind "conflixt"; did you mean "conflict"?`,
 		"{\"question\":\"Q\"}\n{\"id\": 2}": "s:2: cases[1].question: a case needs a question",
 		"- {question: Q, expected: {criteria: [{id: a}]}}": "needs match_criteria or exact",
 	} {
