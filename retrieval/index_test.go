@@ -86,15 +86,15 @@ func wantTexts(t *testing.T, ix *Index, q Query, want ...string) {
 	}
 }
 
-func TestAnotherProcessSeesEachChange(t *testing.T) {
+func testAnotherProcessSeesEachChange(t *testing.T, b backend) {
 	data, dir := t.TempDir(), t.TempDir()
-	writer, reader := open(t, Options{Dir: data}), open(t, Options{Dir: data})
+	writer, reader := b.open(t, Options{Dir: data}), b.open(t, Options{Dir: data})
 	folders := write(t, dir, map[string]string{"fees.md": "The fee is $25.", "en/hours.txt": "We open at nine."})
 	q := Query{Text: "fee", Folders: folders}
 	wantTexts(t, reader, q)
 	wantSync(t, writer, folders, Report{Indexed: 2, Passages: 2})
 	wantTexts(t, reader, q, "The fee is $25.", "We open at nine.")
-	wantSync(t, open(t, Options{Dir: data, Embedder: bagOfWords{failOn: " "}}), folders, Report{Unchanged: 2, Passages: 2})
+	wantSync(t, b.open(t, Options{Dir: data, Embedder: bagOfWords{failOn: " "}}), folders, Report{Unchanged: 2, Passages: 2})
 
 	// The same size and time: only the content tells.
 	modified := must(os.Stat(filepath.Join(dir, "fees.md"))).ModTime()
@@ -112,8 +112,8 @@ func TestAnotherProcessSeesEachChange(t *testing.T) {
 	wantTexts(t, reader, q)
 }
 
-func TestFoldersAreKeptApart(t *testing.T) {
-	ix, dir := open(t, Options{}), t.TempDir()
+func testFoldersAreKeptApart(t *testing.T, b backend) {
+	ix, dir := b.open(t, Options{}), t.TempDir()
 	write(t, dir, map[string]string{"one.md": "A fee of one.", "two.md": "A fee of two."})
 	single := []Folder{{Path: filepath.Join(dir, "one.md"), Provenance: ground.External}}
 	files := fstest.MapFS{"en/terms.md": {Data: []byte("# Terms\n## 4. Fees\nA fee of ten.")}}
@@ -136,8 +136,8 @@ func TestFoldersAreKeptApart(t *testing.T) {
 	}
 }
 
-func TestUnreadableFilesAreNamedEveryTime(t *testing.T) {
-	ix, dir, outside := open(t, Options{}), t.TempDir(), t.TempDir()
+func testUnreadableFilesAreNamedEveryTime(t *testing.T, b backend) {
+	ix, dir, outside := b.open(t, Options{}), t.TempDir(), t.TempDir()
 	write(t, outside, map[string]string{"private.md": "Private."})
 	folders := write(t, dir, map[string]string{
 		"good.md": "Good.", ".hidden.md": "Hidden.", ".git/a.md": "Hidden.",
@@ -167,28 +167,35 @@ func TestUnreadableFilesAreNamedEveryTime(t *testing.T) {
 	}
 }
 
-func TestSyncResumesAfterAFailure(t *testing.T) {
+func testSyncResumesAfterAFailure(t *testing.T, b backend) {
 	data := t.TempDir()
 	good := write(t, t.TempDir(), map[string]string{"a.md": "Apples."})
-	failing := open(t, Options{Dir: data, Embedder: bagOfWords{failOn: "Pears"}})
+	failing := b.open(t, Options{Dir: data, Embedder: bagOfWords{failOn: "Pears"}})
 	wantSync(t, failing, good, Report{Indexed: 1, Passages: 1})
 	write(t, good[0].Path, map[string]string{"b.md": "Pears."})
 	if _, err := failing.Sync(t.Context(), good, nil); err == nil || !strings.Contains(err.Error(), "b.md") {
 		t.Fatalf("got %v", err)
 	}
 	var calls [][2]int
-	report := must(open(t, Options{Dir: data}).Sync(t.Context(), good, func(done, total int) { calls = append(calls, [2]int{done, total}) }))
+	report := must(b.open(t, Options{Dir: data}).Sync(t.Context(), good, func(done, total int) { calls = append(calls, [2]int{done, total}) }))
 	if report.Indexed != 1 || report.Unchanged != 1 || !reflect.DeepEqual(calls, [][2]int{{0, 1}, {1, 1}}) {
 		t.Errorf("got %+v with progress %v", report, calls)
 	}
 }
 
-func TestVersions(t *testing.T) {
+func testModelsAreKeptApart(t *testing.T, b backend) {
 	data := t.TempDir()
 	folders := write(t, t.TempDir(), map[string]string{"a.md": "Apples."})
-	wantSync(t, open(t, Options{Dir: data, Model: "old"}), folders, Report{Indexed: 1, Passages: 1})
-	ix := open(t, Options{Dir: data, Model: "new"})
+	wantSync(t, b.open(t, Options{Dir: data, Model: "old"}), folders, Report{Indexed: 1, Passages: 1})
+	ix := b.open(t, Options{Dir: data, Model: "new"})
 	wantTexts(t, ix, Query{Text: "apples", Folders: folders})
+	wantSync(t, ix, folders, Report{Indexed: 1, Passages: 1})
+}
+
+func TestSQLiteVersions(t *testing.T) {
+	data := t.TempDir()
+	folders := write(t, t.TempDir(), map[string]string{"a.md": "Apples."})
+	ix := open(t, Options{Dir: data, Model: "new"})
 	wantSync(t, ix, folders, Report{Indexed: 1, Passages: 1})
 
 	db := must(sql.Open("sqlite", filepath.Join(data, "index.db")))
@@ -202,8 +209,8 @@ func TestVersions(t *testing.T) {
 	}
 }
 
-func TestQueriesStayText(t *testing.T) {
-	ix := open(t, Options{})
+func testQueriesStayText(t *testing.T, b backend) {
+	ix := b.open(t, Options{})
 	folders := write(t, t.TempDir(), map[string]string{"a.md": "## 1. One\nPears.\n## 2. Two\nThe refund.\n## 3. Three\nPlums."})
 	wantSync(t, ix, folders, Report{Indexed: 1, Passages: 3})
 	for _, text := range []string{`"refund`, "NOT refund* NEAR(", "refund'; --", "\xff\x00refund", strings.Repeat("x ", 25_000) + "refund" + strings.Repeat(" x", 25_000)} {
@@ -216,7 +223,7 @@ func TestQueriesStayText(t *testing.T) {
 	wantTexts(t, ix, Query{Text: " ", Folders: folders})
 }
 
-func TestSearchDuringSync(t *testing.T) {
+func testSearchDuringSync(t *testing.T, b backend) {
 	data := t.TempDir()
 	version := func(n int) []Folder {
 		return []Folder{{Path: "docs", FS: fstest.MapFS{"a.md": {Data: fmt.Appendf(nil, "Fee %d.", n)}, "b.md": {Data: []byte("Hours.")}}}}
@@ -224,7 +231,7 @@ func TestSearchDuringSync(t *testing.T) {
 	var group sync.WaitGroup
 	for range 2 {
 		group.Go(func() {
-			ix := open(t, Options{Dir: data})
+			ix := b.open(t, Options{Dir: data})
 			must(ix.Sync(t.Context(), version(0), nil))
 			group.Go(func() {
 				for n := range 30 {

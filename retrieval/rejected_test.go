@@ -18,9 +18,9 @@ func (c countingFS) Open(name string) (fs.File, error) {
 	return c.MapFS.Open(name)
 }
 
-func TestARejectedFileIsReadAgainOnlyOnceItChanges(t *testing.T) {
+func testARejectedFileIsReadAgainOnlyOnceItChanges(t *testing.T, b backend) {
 	file := &fstest.MapFile{Data: []byte("\x00\x01\x02\x00\x00\xff\x00"), ModTime: time.Now().Add(-time.Hour)}
-	ix, opened := open(t, Options{}), 0
+	ix, opened := b.open(t, Options{}), 0
 	folders := []Folder{{Path: "docs", FS: countingFS{fstest.MapFS{"a.md": file}, &opened}}}
 	first := must(ix.Sync(t.Context(), folders, nil))
 	wantSync(t, ix, folders, first)

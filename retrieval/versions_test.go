@@ -22,9 +22,9 @@ func shelf(folder Folder, files ...string) Folder {
 	return folder
 }
 
-func TestOnlyTheCurrentVersionIsFound(t *testing.T) {
+func testOnlyTheCurrentVersionIsFound(t *testing.T, b backend) {
 	one := func(files ...string) []Folder { return []Folder{shelf(Folder{}, files...)} }
-	ix := open(t, Options{})
+	ix := b.open(t, Options{})
 	// A star marks a passage that is superseded.
 	for name, c := range map[string]struct {
 		folders []Folder
@@ -70,14 +70,14 @@ func TestOnlyTheCurrentVersionIsFound(t *testing.T) {
 	}
 }
 
-func TestPassagesCarryTheirEdition(t *testing.T) {
+func testPassagesCarryTheirEdition(t *testing.T, b backend) {
 	data := t.TempDir()
 	folder := shelf(Folder{}, "a #1 100%.md|versions:|  version: 9",
 		"b.md|version: 1.10 # new|Effective Date: March 3rd, 2020|provenance: sealed|url: /b",
 		"c.md|version = \"007\"|provenance = 'external'|url = 'https://example.org/c'|[extra]|effective = 'never'")
-	wantSync(t, open(t, Options{Dir: data}), []Folder{folder}, Report{Indexed: 3, Passages: 3})
+	wantSync(t, b.open(t, Options{Dir: data}), []Folder{folder}, Report{Indexed: 3, Passages: 3})
 	folder.Version, folder.Effective, folder.Provenance, folder.URL = "3", "1 May 2019", ground.Signed, "https://example.com/docs"
-	ix := open(t, Options{Dir: data, Embedder: bagOfWords{failOn: "The fee"}})
+	ix := b.open(t, Options{Dir: data, Embedder: bagOfWords{failOn: "The fee"}})
 	wantSync(t, ix, []Folder{folder}, Report{Unchanged: 3, Passages: 3})
 	var got []string
 	for _, p := range must(ix.Search(t.Context(), Query{Text: "fee", Folders: []Folder{folder}})) {
@@ -93,8 +93,8 @@ func TestPassagesCarryTheirEdition(t *testing.T) {
 	}
 }
 
-func TestChangesDecideAnew(t *testing.T) {
-	ix, dir := open(t, Options{}), t.TempDir()
+func testChangesDecideAnew(t *testing.T, b backend) {
+	ix, dir := b.open(t, Options{}), t.TempDir()
 	write(t, dir, map[string]string{"a.md": "# Costs\nFee one.", "b.md": "# Prices\nFee two."})
 	folders := []Folder{
 		{Path: filepath.Join(dir, "a.md"), ID: "x", Version: "1"},
@@ -121,8 +121,8 @@ func TestChangesDecideAnew(t *testing.T) {
 	}
 }
 
-func TestBadFrontMatterSkipsTheFile(t *testing.T) {
-	ix := open(t, Options{})
+func testBadFrontMatterSkipsTheFile(t *testing.T, b backend) {
+	ix := b.open(t, Options{})
 	for matter, cause := range map[string]string{
 		"provenance: seeled": `provenance: "seeled"`, "effective_date: 2026-02-30": "not a date", "superseded: maybe": "true or false",
 		"url: ftp://example.com": "http", "version: [1, 2]": "more than one", "id: 'x": "not plain", "version:|  a: 1": "not plain",
@@ -135,8 +135,8 @@ func TestBadFrontMatterSkipsTheFile(t *testing.T) {
 	}
 }
 
-func TestOldPoliciesAreNeverReturned(t *testing.T) {
-	ix := open(t, Options{})
+func testOldPoliciesAreNeverReturned(t *testing.T, b backend) {
+	ix := b.open(t, Options{})
 	folders := []Folder{{Path: testenv.Data(t, "docs/policies-superseded"), Superseded: true}, {Path: testenv.Data(t, "docs/policies")}}
 	if report := must(ix.Sync(t.Context(), folders, nil)); len(report.Skipped) > 0 {
 		t.Fatalf("skipped %v", report.Skipped)
