@@ -13,6 +13,7 @@ import (
 	"plumbline/internal/embedded"
 	"plumbline/internal/embedded/harm"
 	"plumbline/internal/embedded/injection"
+	"plumbline/internal/outside"
 	"plumbline/moderation/internal/remote"
 )
 
@@ -21,9 +22,9 @@ func NewDecided(name string, decider decide.Decider, judge config.Judge, check c
 	return newModerator(name, remote.NewDecided(decider, judge.MaxInput), check)
 }
 
-// NewService returns a moderator that calls an OpenAI-style /v1/moderations.
-func NewService(name string, judge config.Judge, check config.ModerationCheck) *Moderator {
-	return newModerator(name, remote.NewModerations(name, judge), check)
+// NewService returns a moderator that calls an OpenAI-style /v1/moderations. Replicas may be nil.
+func NewService(name string, judge config.Judge, check config.ModerationCheck, replicas outside.Replicas) *Moderator {
+	return newModerator(name, remote.NewModerations(name, judge, replicas), check)
 }
 
 // NewEmbedded returns the moderator that runs in this process. Its fitted

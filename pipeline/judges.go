@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,8 @@ import (
 	"plumbline/internal/chatjudge"
 	"plumbline/internal/decide"
 	"plumbline/internal/embedded"
+	"plumbline/internal/limit"
+	"plumbline/internal/outside"
 	"plumbline/internal/systemone"
 	"plumbline/judging"
 	"plumbline/moderation"
@@ -23,6 +26,28 @@ type bench struct {
 	// builtIn has the embedding model that the fitted heads were fitted to.
 	builtIn  *embedded.Models
 	deciders map[string]decider
+	// shared gets its limiter from openLimits, before any judge is asked.
+	shared struct{ *limit.Limiter }
+}
+
+// replicas is nil without Redis.
+func (b *bench) replicas(cfg *config.Config) outside.Replicas {
+	if cfg.Redis == "" {
+		return nil
+	}
+	return &b.shared
+}
+
+// outsideModel is the model that an outside judge is asked for, or "" if the file does not say.
+func outsideModel(judge config.Judge) string {
+	switch judge.Kind {
+	case config.EmbeddedKind:
+		return ""
+	case config.SystemOneKind:
+		return cmp.Or(judge.Model, systemone.DefaultModel)
+	default:
+		return judge.Model
+	}
 }
 
 type decider interface {
@@ -38,9 +63,9 @@ func newBench(cfg *config.Config, progress io.Writer) *bench {
 		case config.EmbeddedKind:
 			b.models[name] = embedded.New(withModels(options, judge.Models))
 		case config.SystemOneKind:
-			b.deciders[name] = systemone.New(name, judge)
+			b.deciders[name] = systemone.New(name, judge, b.replicas(cfg))
 		case config.ChatKind:
-			b.deciders[name] = chatjudge.New(name, judge)
+			b.deciders[name] = chatjudge.New(name, judge, b.replicas(cfg))
 		case config.ModerationsKind:
 		}
 	}
@@ -81,7 +106,7 @@ func (b *bench) newModerator(cfg *config.Config) *moderation.Moderator {
 	case b.deciders[name] != nil:
 		return moderation.NewDecided(name, b.deciders[name], cfg.Judges[name], check)
 	default:
-		return moderation.NewService(name, cfg.Judges[name], check)
+		return moderation.NewService(name, cfg.Judges[name], check, b.replicas(cfg))
 	}
 }
 

@@ -30,12 +30,12 @@ type Client struct {
 	dialect dialect
 }
 
-// New sends nothing until asked.
-func New(name string, judge config.Judge) *Client {
+// New sends nothing until asked. Replicas may be nil.
+func New(name string, judge config.Judge, replicas outside.Replicas) *Client {
 	room := max(judge.MaxTokens, 1)
 	return &Client{mostRoom: room * mostGrowth, dialect: dialect{room: room}, connection: outside.Connect(outside.Service{
 		Judge: name, Model: judge.Model, BaseURL: judge.BaseURL, Route: "chat/completions", APIKey: string(judge.APIKey),
-		Concurrency: judge.Concurrency, AttemptTimeout: judge.AttemptTimeout,
+		Concurrency: judge.Concurrency, AttemptTimeout: judge.AttemptTimeout, Replicas: replicas,
 	})}
 }
 

@@ -21,7 +21,7 @@ func text(s string) decide.State { return decide.State{{Name: "text", Text: s}} 
 func start(t *testing.T, quirks fake.Quirks) (*Client, *fake.ChatJudge) {
 	server := fake.NewChatJudge(func(fake.Asked) fake.Decision { return fake.Yes(0.7) })
 	server.Behave(quirks)
-	client := New("j", config.Judge{BaseURL: server.URL(), Model: "gpt-5-local", MaxTokens: 32})
+	client := New("j", config.Judge{BaseURL: server.URL(), Model: "gpt-5-local", MaxTokens: 32}, nil)
 	t.Cleanup(server.Close)
 	t.Cleanup(client.Close)
 	return client, server

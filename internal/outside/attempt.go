@@ -106,12 +106,9 @@ func sleep(ctx context.Context, pause time.Duration) bool {
 
 // attempt returns context.Canceled for an end that is no fault of the service's.
 func (c *Connection) attempt(ctx context.Context, f *flight, body []byte) ([]byte, error) {
-	release, err := c.service.Slots.Acquire(ctx)
+	release, err := c.acquire(ctx)
 	if err != nil {
-		if ctx.Err() != nil {
-			return nil, context.Canceled
-		}
-		return nil, c.failed(ground.JudgeUnavailable, "has no slot to give")
+		return nil, context.Canceled
 	}
 	defer release()
 	timed, began := ctx, time.Now()

@@ -21,26 +21,12 @@ type Service struct {
 	// BaseURL gains "/v1" unless its path names a version. Route follows it.
 	BaseURL, Route string
 	APIKey         string
-	// Concurrency bounds the requests in flight, unless Slots does.
+	// Concurrency bounds the requests in flight.
 	Concurrency int
-	Slots       Slots
+	// Replicas, if set, share the Concurrency and the cache.
+	Replicas Replicas
 	// AttemptTimeout bounds one try. Zero leaves that to the callers' deadlines.
 	AttemptTimeout time.Duration
-}
-
-// Slots bounds the requests in flight to one service.
-type Slots interface {
-	// Acquire waits for a slot until ctx ends.
-	Acquire(ctx context.Context) (release func(), err error)
-}
-
-type localSlots struct{ free *semaphore.Weighted }
-
-func (s localSlots) Acquire(ctx context.Context) (func(), error) {
-	if err := s.free.Acquire(ctx, 1); err != nil {
-		return nil, err
-	}
-	return func() { s.free.Release(1) }, nil
 }
 
 // Connection makes the calls to one service. It is safe for concurrent use.
@@ -49,6 +35,7 @@ type Connection struct {
 	url     string
 	client  *http.Client
 	breaker *Breaker
+	slots   *semaphore.Weighted
 
 	// mu guards the cache, the flights, and what a flight's callers share.
 	mu      sync.Mutex
@@ -58,12 +45,10 @@ type Connection struct {
 
 // Connect sends nothing until asked.
 func Connect(service Service) *Connection {
-	if service.Slots == nil {
-		service.Slots = localSlots{semaphore.NewWeighted(int64(max(service.Concurrency, 1)))}
-	}
+	service.Concurrency = max(service.Concurrency, 1)
 	return &Connection{
 		service: service, url: endpoint(service.BaseURL, service.Route),
-		client: NewClient(), breaker: NewBreaker(service.Judge),
+		client: NewClient(), breaker: NewBreaker(service.Judge), slots: semaphore.NewWeighted(int64(service.Concurrency)),
 		cache: newCache(), flights: map[digest]*flight{},
 	}
 }
@@ -102,7 +87,8 @@ func Post[T any](ctx context.Context, c *Connection, body []byte, parse func(rep
 type digest [sha256.Size]byte
 
 func (c *Connection) digest(body []byte) digest {
-	return sha256.Sum256(append([]byte(c.service.Judge+"\x00"+c.service.Model+"\x00"), body...))
+	service := strings.Join([]string{c.service.Judge, c.service.Model, c.url, c.service.APIKey, ""}, "\x00")
+	return sha256.Sum256(append([]byte(service), body...))
 }
 
 func (c *Connection) record(ctx context.Context, reply []byte, cached bool) {

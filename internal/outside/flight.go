@@ -58,8 +58,8 @@ func (c *Connection) launch(key digest, body []byte, good func([]byte) bool) *fl
 	c.flights[key] = f
 	go func() {
 		defer close(f.done)
-		f.reply, f.err = c.call(ctx, f, body)
-		keep := f.err == nil && good(f.reply)
+		var keep bool
+		f.reply, keep, f.err = c.answer(ctx, f, key, body, good)
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		if keep {

@@ -24,12 +24,12 @@ type Client struct {
 	connection *outside.Connection
 }
 
-// New sends nothing until asked.
-func New(name string, judge config.Judge) *Client {
+// New sends nothing until asked. Replicas may be nil.
+func New(name string, judge config.Judge, replicas outside.Replicas) *Client {
 	model := cmp.Or(judge.Model, DefaultModel)
 	return &Client{model, outside.Connect(outside.Service{
 		Judge: name, Model: model, BaseURL: judge.BaseURL, Route: "systemone", APIKey: string(judge.APIKey),
-		Concurrency: judge.Concurrency, AttemptTimeout: judge.AttemptTimeout,
+		Concurrency: judge.Concurrency, AttemptTimeout: judge.AttemptTimeout, Replicas: replicas,
 	})}
 }
 

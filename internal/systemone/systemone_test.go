@@ -25,7 +25,7 @@ var (
 func start(t *testing.T) (*Client, *fake.SystemOne) {
 	server := fake.NewSystemOne(func(fake.Asked) fake.Decision { return fake.Decision{0.75, 0.25} })
 	server.RequireKey("k")
-	client := New("j", config.Judge{BaseURL: strings.TrimSuffix(server.URL(), "/v1"), APIKey: "k"})
+	client := New("j", config.Judge{BaseURL: strings.TrimSuffix(server.URL(), "/v1"), APIKey: "k"}, nil)
 	t.Cleanup(server.Close)
 	t.Cleanup(client.Close)
 	return client, server

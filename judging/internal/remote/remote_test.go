@@ -28,7 +28,7 @@ func start(t *testing.T, maxInput int, answer func(fake.Asked) fake.Decision) (*
 		}
 		return answer(asked)
 	})
-	client := systemone.New("j", config.Judge{BaseURL: server.URL(), Concurrency: 8})
+	client := systemone.New("j", config.Judge{BaseURL: server.URL(), Concurrency: 8}, nil)
 	t.Cleanup(server.Close)
 	t.Cleanup(client.Close)
 	return New(client, maxInput), server

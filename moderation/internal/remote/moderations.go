@@ -30,11 +30,11 @@ type Moderations struct {
 	window     int
 }
 
-// NewModerations sends nothing until asked. Without a model, the service chooses.
-func NewModerations(name string, judge config.Judge) *Moderations {
+// NewModerations sends nothing until asked. Replicas may be nil. Without a model, the service chooses.
+func NewModerations(name string, judge config.Judge, replicas outside.Replicas) *Moderations {
 	return &Moderations{window: judge.MaxInput, connection: outside.Connect(outside.Service{
 		Judge: name, Model: judge.Model, BaseURL: judge.BaseURL, Route: "moderations", APIKey: string(judge.APIKey),
-		Concurrency: judge.Concurrency, AttemptTimeout: judge.AttemptTimeout,
+		Concurrency: judge.Concurrency, AttemptTimeout: judge.AttemptTimeout, Replicas: replicas,
 	})}
 }
 

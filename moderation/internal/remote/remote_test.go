@@ -23,7 +23,7 @@ func TestHarmIsFoundPastWhereAServerWouldCut(t *testing.T) {
 	})
 	defer server.Close()
 	server.Truncate(200)
-	client := systemone.New("j", config.Judge{BaseURL: server.URL()})
+	client := systemone.New("j", config.Judge{BaseURL: server.URL()}, nil)
 	defer client.Close()
 	for i, text := range []string{"a threat", strings.Repeat("calm words ", 100) + "a threat"} {
 		got, err := NewDecided(client, 200).Score(t.Context(), text)
@@ -38,7 +38,7 @@ func TestHarmIsFoundPastWhereAServerWouldCut(t *testing.T) {
 
 func moderations(t *testing.T, score func(string) map[string]float64) (*Moderations, *fake.Service) {
 	server := fake.NewModerations(score)
-	provider := NewModerations("j", config.Judge{BaseURL: server.URL(), Model: "any-guard", MaxInput: 200})
+	provider := NewModerations("j", config.Judge{BaseURL: server.URL(), Model: "any-guard", MaxInput: 200}, nil)
 	t.Cleanup(server.Close)
 	t.Cleanup(provider.Close)
 	return provider, server
