@@ -110,6 +110,9 @@ func (c *Config) finish(base string, flags Flags, found *problems) (*Config, err
 func (c *Config) resolvePaths(base string) {
 	c.DataDir = absolute(base, c.DataDir)
 	c.Models.Dir = absolute(base, c.Models.Dir)
+	if c.TLS != nil {
+		c.TLS.Cert, c.TLS.Key = absolute(base, c.TLS.Cert), absolute(base, c.TLS.Key)
+	}
 	for _, agent := range c.Agents {
 		for i, source := range agent.Sources {
 			if source.FS == nil {
