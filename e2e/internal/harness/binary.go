@@ -66,7 +66,9 @@ func Binary(t testing.TB) string {
 }
 
 // Environ is this process's environment, without the variables that would send
-// the binary to a developer's own chat server.
+// the binary to a developer's own chat server or collector.
 func Environ() []string {
-	return slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "OPENAI_") })
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		return strings.HasPrefix(entry, "OPENAI_") || strings.HasPrefix(entry, "OTEL_")
+	})
 }

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"crypto/tls"
 	"encoding/json"
 	"net/http"
 	"slices"
@@ -18,7 +19,7 @@ const Patience = 30 * time.Second
 
 var client = &http.Client{
 	Timeout:       Patience,
-	Transport:     &http.Transport{DisableCompression: true},
+	Transport:     &http.Transport{DisableCompression: true, TLSClientConfig: &tls.Config{RootCAs: trusted}},
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 

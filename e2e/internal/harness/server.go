@@ -21,6 +21,8 @@ const startTimeout = 5 * time.Minute
 type Server struct {
 	// URL has no path: "http://127.0.0.1:PORT".
 	URL string
+	// AdminURL is URL, unless the configuration has admin_listen.
+	AdminURL string
 	// Dir holds the configuration file, and so the data folder.
 	Dir string
 
@@ -28,6 +30,7 @@ type Server struct {
 	log    lockedBuffer
 	exited chan struct{}
 	err    error
+	killed bool
 }
 
 // Start serves a configuration until the test ends, and returns once it is
@@ -75,10 +78,7 @@ func Shared(t testing.TB, yaml string) *Server {
 
 func launch(t testing.TB, dir, yaml string, env []string) *Server {
 	t.Helper()
-	file := filepath.Join(dir, "plumbline.yaml")
-	if err := os.WriteFile(file, []byte(yaml+"\nlisten: 127.0.0.1:0\n"), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	file := writeConfig(t, dir, yaml)
 	s := &Server{Dir: dir, cmd: exec.Command(Binary(t), "serve", "--config", file), exited: make(chan struct{})}
 	s.cmd.Dir, s.cmd.Env, s.cmd.Stdout, s.cmd.Stderr = dir, append(Environ(), env...), &s.log, &s.log
 	if err := s.cmd.Start(); err != nil {
@@ -91,7 +91,19 @@ func launch(t testing.TB, dir, yaml string, env []string) *Server {
 	return s
 }
 
-var listening = regexp.MustCompile(`listening on (http://\S+)\s`)
+func writeConfig(t testing.TB, dir, yaml string) (file string) {
+	t.Helper()
+	file = filepath.Join(dir, "plumbline.yaml")
+	if err := os.WriteFile(file, []byte(yaml+"\nlisten: 127.0.0.1:0\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+var (
+	listening      = regexp.MustCompile(`listening on (https?://[^\s"]+)[\s"]`)
+	adminListening = regexp.MustCompile(`the metrics are on (https?://[^\s"]+)[\s"]`)
+)
 
 func (s *Server) awaitReady(t testing.TB) {
 	t.Helper()
@@ -111,7 +123,10 @@ func (s *Server) ready() bool {
 	if match == nil {
 		return false
 	}
-	s.URL = match[1]
+	s.URL, s.AdminURL = match[1], match[1]
+	if admin := adminListening.FindStringSubmatch(s.Log()); admin != nil {
+		s.AdminURL = admin[1]
+	}
 	response, err := client.Get(s.URL + "/readyz")
 	if err != nil {
 		return false
@@ -126,6 +141,9 @@ func (s *Server) Log() string { return s.log.String() }
 // Stop sends SIGTERM, waits, and returns the exit error. It may be called again.
 func (s *Server) Stop() error {
 	client.CloseIdleConnections()
+	if s.killed {
+		return nil
+	}
 	if err := s.cmd.Process.Signal(syscall.SIGTERM); err != nil && s.cmd.Process.Kill() == nil {
 		<-s.exited // Windows has no SIGTERM, so the exit status says nothing.
 		return nil
