@@ -57,6 +57,9 @@ func postgresBin(t testing.TB) string {
 		}
 	}
 	path, err := exec.LookPath("initdb")
+	if err == nil {
+		path, err = filepath.EvalSymlinks(path) // The other programs are beside the real one.
+	}
 	if err != nil {
 		Missing(t, "PostgreSQL is not installed: set PLUMBLINE_POSTGRES_BIN to the folder of its programs")
 	}
