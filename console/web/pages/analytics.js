@@ -88,9 +88,11 @@ function overview({ times, series }) {
   }
   const cards = charts.map(({ metric, title, tones = {} }) => {
     const spare = palette.filter((tone) => !Object.values(tones).includes(tone));
+    const order = Object.keys(tones);
+    const rank = (/** @type {Series} */ { label }) => (label in tones ? order.indexOf(label) : order.length);
     let next = 0;
     const layers = parts(series, metric)
-      .sort((a, b) => a.label.localeCompare(b.label, "en", { numeric: true }))
+      .sort((a, b) => rank(a) - rank(b) || a.label.localeCompare(b.label, "en", { numeric: true }))
       .map((part) => ({ ...part, label: labelOf(part), tone: tones[part.label] ?? spare[next++ % spare.length] }));
     const judged = total(series, metric, "judged");
     const aside = judged > 0 && el("span", "muted small", `${count(judged)} judged`);

@@ -28,7 +28,7 @@ function judgeCard(judge) {
     "Test",
   );
   const head = el("div", "row spread", el("div", "", el("p", "eyebrow", "Judge"), el("h2", "", judge.name)), tester);
-  return el("section", { class: "card stack", id: `judge-${judge.name}` }, head, status, errors);
+  return el("section", { class: "card stack judge", id: `judge-${judge.name}` }, head, status, errors);
 }
 
 /** @param {Judge} judge */
@@ -38,7 +38,8 @@ function state({ kind, model, ceiling, checks, health, latency_ms, failure }) {
     facts([
       ["Health", badge(tone, icon(symbol), label)],
       ["Latency", latency_ms === null ? "–" : duration(latency_ms)],
-      ["Model", model ? `${model} (${kind})` : words(kind)],
+      ["Kind", words(kind)],
+      ["Model", model || "–"],
       ["Ceiling", ceiling ? words(ceiling) : "None: text stays in this process"],
       ["Serves", checks.map(words).join(", ") || "No check"],
     ]),

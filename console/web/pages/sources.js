@@ -37,7 +37,7 @@ async function documents() {
 /** @param {Indexed[]} documents */
 function searchable(documents) {
   const search = el("input", { id: "filter", type: "search" });
-  const list = el("div", "stack tight");
+  const list = el("div", { class: "stack tight", id: "documents" });
   const show = () => {
     const wanted = search.value.toLowerCase();
     const found = documents.filter(({ title, path, agent }) =>

@@ -58,11 +58,12 @@ function settingRow(agent, check, apply) {
     restore,
     `Reset to file (${settingName(agent.file[check])})`,
   );
+  const line = el("div", "row spread", el("span", "", words(check)), control);
   return el(
     "div",
-    "row spread setting",
-    el("div", "row", el("span", "", words(check)), check in agent.overridden && reset),
-    control,
+    "setting",
+    line,
+    check in agent.overridden && el("div", "row spread overridden", badge("info", "Overridden"), reset),
   );
 }
 

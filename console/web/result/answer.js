@@ -91,7 +91,7 @@ function chipsOpening(panel, result) {
       fill(panel, claimDetail(claim, citation, result.sources));
       panel.scrollIntoView({ block: "nearest" });
     };
-    const name = `${citation ? `${citation.n} ` : ""}${label}${citation?.removed ? ", removed" : ""}`;
+    const name = `${citation ? `[${citation.n}] ` : ""}${label}${citation?.removed ? ", removed" : ""}`;
     const chip = button({ class: `chip ${tone}`, "aria-expanded": "false" }, toggle, icon(symbol), name);
     chip.addEventListener("keydown", (event) => event.key === "Escape" && close());
     return chip;

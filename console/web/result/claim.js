@@ -34,8 +34,9 @@ export function claimDetail(claim, citation, sources) {
 
 /** @param {Finding} found */
 export function finding({ kind, claim, source }) {
-  const sides = [claim && `The answer says “${claim}”.`, source && `The source says “${source}”.`].filter(Boolean);
-  return notice("warn", el("strong", "", `${words(kind)}. `), sides.join(" "));
+  const side = (/** @type {string} */ name, /** @type {string | undefined} */ text) =>
+    text && el("p", "", el("span", "muted", `${name}: `), text);
+  return notice("warn", el("strong", "", words(kind)), side("Answer", claim), side("Source", source));
 }
 
 /** @param {string} heading @param {Citation} citation @param {Passage[]} sources */

@@ -18,12 +18,11 @@ export function trace(result) {
 
 /** @param {Result} result */
 function passages({ sources, dropped }) {
-  const left = dropped.map((passage) =>
-    el(
-      "li",
-      "row spread small",
-      el("span", "muted", passageName(passage)),
-      badge("neutral", `Dropped: ${words(passage.reason).toLowerCase()}`),
+  const reasons = [...new Set(dropped.map(({ reason }) => reason))];
+  const left = reasons.map((reason) =>
+    droppedFor(
+      reason,
+      dropped.filter((passage) => passage.reason === reason),
     ),
   );
   return card(
@@ -35,6 +34,14 @@ function passages({ sources, dropped }) {
   );
 }
 
+/** Most searches drop many irrelevant passages, so those start folded. @param {string} reason @param {Passage[]} passages */
+function droppedFor(reason, passages) {
+  const names = el("ul", "muted small", ...passages.map((passage) => el("li", "", passageName(passage))));
+  const group = disclosure(`Dropped: ${words(reason).toLowerCase()} (${passages.length})`, names);
+  group.open = reason !== "irrelevant";
+  return el("li", "", group);
+}
+
 /** @param {Passage} passage */
 function given(passage) {
   const { role, relevance, text = "" } = passage;
@@ -44,7 +51,7 @@ function given(passage) {
     ...passageBadges(passage),
     relevance !== undefined && badge("neutral", `Relevance ${percent(relevance)}`),
   );
-  const conflict = role === "conflicting" && badge("warn", "Set apart: conflicts with the question");
+  const conflict = role === "conflicting" && badge("warn", "Set apart: conflicting");
   const summary = el("summary", "", `${passageName(passage)} `, conflict);
   return el("li", "", el("details", "source", summary, el("div", "stack tight", about, passageText(text))));
 }
