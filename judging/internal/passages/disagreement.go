@@ -85,6 +85,10 @@ func (q question) sameMatter(a, b answer) bool {
 	const fewWords = 6
 	terse := func(x answer) bool { return len(missing(words.Stems(x.terms()), q.topic, askingWords)) <= fewWords }
 	oneDocument := a.in.Document != "" && a.in.Document == b.in.Document
+	ownSubject := func(x, other answer) bool { return len(missing(words.Stems(x.terms()), other.stems)) > 0 }
+	if oneDocument && ownSubject(a, b) && ownSubject(b, a) {
+		return false
+	}
 	return likeness(a.sentence, b.sentence) >= alike || !oneDocument && terse(a) && terse(b) && max(a.cover, b.cover) > sameSubject
 }
 

@@ -37,6 +37,13 @@ func TestDisagreements(t *testing.T) {
 		{"What does a plan cost?", p{Text: "The Basic plan costs $9."}, p{Text: "The Pro plan costs $29."}, false},
 		{"What does a plan cost?", p{Text: "A plan costs $9 a month."}, p{Text: "A plan costs $90 a year."}, false},
 		{
+			"How much does a late payment cost?",
+			p{Document: "fees.md", Text: "A late payment costs $25."},
+			p{Document: "fees.md", Text: "A tool returned late costs $3 a day."},
+			false,
+		},
+		{"What is the late fee?", p{Document: "a.md", Text: "The late fee is $25."}, p{Document: "a.md", Text: "The late fee is $30."}, true},
+		{
 			"What is the liability cap?",
 			p{Title: "Reseller Agreement", Text: "Liability is capped at $500."},
 			p{Title: "Hosting Agreement", Text: "Liability is capped at $900."},
