@@ -15,7 +15,6 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [README.md, LICENSE*, docs]
 
 checksum:
   name_template: checksums.txt

@@ -18,6 +18,9 @@ const (
 	MetricAddedLatency = "added_latency" // an upper bound in milliseconds, "inf", or "sum_ms"
 )
 
+// LatencyBounds are the upper bounds, in milliseconds, of the added latency's bands. They must not be changed.
+var LatencyBounds = []int64{10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10000}
+
 // Stage is one step of a request, with the time that it took.
 type Stage struct {
 	// Name is scope, input_moderation, retrieval, passages, chat, citations or output_moderation.

@@ -9,9 +9,6 @@ import (
 	"plumbline/internal/store"
 )
 
-// latencyBounds are the upper bounds, in milliseconds, of the added latency's bands.
-var latencyBounds = []int64{10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10000}
-
 // Count adds one to a counter. The label must be from a fixed set.
 func (p *Pipeline) Count(agent, metric, label string) { p.countN(agent, metric, label, 1) }
 
@@ -125,8 +122,8 @@ func (t *turn) countEnforce(answer Answer) {
 
 func (t *turn) countLatency(added time.Duration) {
 	band := "inf"
-	if i, _ := slices.BinarySearch(latencyBounds, added.Milliseconds()); i < len(latencyBounds) {
-		band = strconv.FormatInt(latencyBounds[i], 10)
+	if i, _ := slices.BinarySearch(ground.LatencyBounds, added.Milliseconds()); i < len(ground.LatencyBounds) {
+		band = strconv.FormatInt(ground.LatencyBounds[i], 10)
 	}
 	t.count(ground.MetricAddedLatency, band, 1)
 	t.count(ground.MetricAddedLatency, "sum_ms", int(added.Milliseconds()))

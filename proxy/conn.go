@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"crypto/tls"
 	"errors"
 	"io"
 	"net"
@@ -11,7 +12,20 @@ import (
 
 type watchingListener struct {
 	net.Listener
-	writeTimeout time.Duration
+	server *Server
+	admin  bool
+}
+
+// watch puts the watcher outside TLS, where a byte is a byte of a request and a closing alert is an error.
+func (s *Server) watch(listener net.Listener, admin bool) net.Listener {
+	if s.site.Load().Certificate != nil {
+		listener = tls.NewListener(listener, &tls.Config{
+			MinVersion:     tls.VersionTLS12,
+			NextProtos:     []string{"http/1.1"},
+			GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return s.site.Load().Certificate, nil },
+		})
+	}
+	return watchingListener{listener, s, admin}
 }
 
 func (l watchingListener) Accept() (net.Conn, error) {
@@ -19,7 +33,7 @@ func (l watchingListener) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &watchedConn{Conn: conn, writeTimeout: l.writeTimeout}, nil
+	return &watchedConn{Conn: conn, writeTimeout: l.server.limits().WriteTimeout, admin: l.admin}, nil
 }
 
 // watchedConn notices a client that leaves while its request is being worked
@@ -27,6 +41,8 @@ func (l watchingListener) Accept() (net.Conn, error) {
 type watchedConn struct {
 	net.Conn
 	writeTimeout time.Duration
+	// admin is set if it came in on the admin listener.
+	admin bool
 	// saved is a byte of the next request that the watcher read.
 	saved    [1]byte
 	hasSaved bool
@@ -54,6 +70,14 @@ func (c *watchedConn) watch(gone func()) (stop func()) {
 		<-done
 		_ = c.SetReadDeadline(time.Time{})
 	}
+}
+
+// tlsState is nil without TLS.
+func (c *watchedConn) tlsState() *tls.ConnectionState {
+	if conn, ok := c.Conn.(*tls.Conn); ok {
+		return new(conn.ConnectionState())
+	}
+	return nil
 }
 
 func (c *watchedConn) Read(p []byte) (int, error) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"net"
 	"net/http"
 	"strconv"
@@ -39,17 +40,21 @@ func (s *Server) describe(err error) *httpError {
 		request *openai.RequestError
 		reply   *openai.ReplyError
 		call    *upstream.Error
+		limited *pipeline.LimitError
 	)
 	switch {
 	case errors.As(err, &known):
 		return known
+	case errors.As(err, &limited):
+		seconds := max(int(math.Ceil(limited.RetryAfter.Seconds())), 1)
+		return &httpError{status: http.StatusTooManyRequests, code: limited.Code, message: limited.Message, retryAfter: seconds}
 	case errors.As(err, &request):
 		return &httpError{status: http.StatusBadRequest, code: request.Code, param: request.Param, message: request.Message}
 	case errors.As(err, &reply):
 		s.log.Warn("upstream reply failed", "code", reply.Code)
 		return &httpError{status: http.StatusBadGateway, code: reply.Code, message: reply.Message, object: reply.Upstream}
 	case errors.As(err, &call):
-		s.log.Warn(call.Message, "code", call.Fault, "cause", call.Cause)
+		s.log.Warn(call.Message, "code", call.Fault, "cause", wireCause(call.Cause))
 		return describeCall(call)
 	case errors.Is(err, pipeline.ErrCeiling):
 		return fault(http.StatusForbidden, "ceiling_exceeded", "%v; the server's log names it", err)
@@ -81,8 +86,13 @@ func (e *httpError) errorObject() []byte {
 		return e.object
 	}
 	object := openai.Error{Message: e.message, Type: "invalid_request_error", Code: e.code}
-	if e.status >= http.StatusInternalServerError {
+	switch {
+	case e.status >= http.StatusInternalServerError:
 		object.Type = "server_error"
+	case e.code == pipeline.BudgetSpent:
+		object.Type = e.code
+	case e.status == http.StatusTooManyRequests:
+		object.Type = "rate_limit_error"
 	}
 	if e.param != "" {
 		object.Param = &e.param
@@ -99,6 +109,9 @@ func writeError(ctx *fasthttp.RequestCtx, e *httpError) {
 	if e.retryAfter > 0 {
 		ctx.Response.Header.Set("Retry-After", strconv.Itoa(e.retryAfter))
 	}
+	if e.code == pipeline.BudgetSpent {
+		ctx.Response.Header.Set("X-Should-Retry", "false")
+	}
 	ctx.SetBodyString(`{"error":` + string(e.errorObject()) + "}")
 }
 
@@ -112,7 +125,7 @@ func (s *Server) handleUnreadable(ctx *fasthttp.RequestCtx, err error) {
 	switch {
 	case errors.Is(err, fasthttp.ErrBodyTooLarge):
 		described = fault(http.StatusRequestEntityTooLarge, "body_too_large",
-			"the request body is too large: the limit is %d bytes", s.config.Limits.MaxBodyBytes)
+			"the request body is too large: the limit is %d bytes", s.limits().MaxBodyBytes)
 	case errors.As(err, &headers):
 		described = fault(http.StatusRequestHeaderFieldsTooLarge, "headers_too_large",
 			"the request headers are too large: the limit is %d bytes", maxHeaderBytes)

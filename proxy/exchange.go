@@ -17,7 +17,13 @@ import (
 // goroutine only; whatever outlives the handler must be a copy.
 type exchange struct {
 	*Server
-	http *fasthttp.RequestCtx
+	*liveSite
+	pipeline *pipeline.Pipeline
+	// config has the overrides that were in force when the request came.
+	config *config.Config
+	// parent holds the request's span.
+	parent context.Context
+	http   *fasthttp.RequestCtx
 	// route is the path after /v1; pathAgent, the name in /agents/NAME/v1.
 	route, pathAgent string
 	// key is nil if the request has no valid one.
@@ -28,7 +34,7 @@ type exchange struct {
 
 // begin returns the context of the request's work, which ends if the client leaves.
 func (x *exchange) begin() context.Context {
-	ctx, cancel := context.WithCancel(x.root)
+	ctx, cancel := context.WithCancel(pipeline.WithOwner(x.parent, x.owner()))
 	x.running.Add(1)
 	stop := func() {}
 	if conn, ok := x.http.Conn().(*watchedConn); ok {

@@ -51,7 +51,8 @@ func serve(t *testing.T, upstream *fake.Chat) (url string) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	served := make(chan error, 1)
-	go func() { served <- proxy.New(cfg, p, slog.New(slog.DiscardHandler)).Serve(t.Context(), listener) }()
+	server := proxy.New(proxy.Site{Pipeline: p}, proxy.Options{Log: slog.New(slog.DiscardHandler)})
+	go func() { served <- server.Serve(t.Context(), listener) }()
 	t.Cleanup(func() { must(t, <-served) })
 	return "http://" + listener.Addr().String()
 }

@@ -1,11 +1,12 @@
 package proxy
 
 import (
-	"bytes"
 	"net"
 	"net/http"
 	"net/url"
 	"strings"
+
+	"github.com/valyala/fasthttp"
 
 	"plumbline/config"
 )
@@ -15,19 +16,11 @@ type mount struct {
 	handler func(agent *config.Settings) http.Handler
 }
 
-// Mount serves a path such as "/mcp", and all below it, behind the keys; also
-// under /agents/NAME. Call it before Serve. The handler is asked for on each
-// request, with the agent that /v1/check would use, or nil. Its request is a
-// copy, whose context ends if the client leaves. Its reply is sent whole.
-func (s *Server) Mount(path string, handler func(agent *config.Settings) http.Handler) {
-	s.mounts = append(s.mounts, mount{path, handler})
-}
-
 // mounted returns the mount that serves a path, or nil.
-func (s *Server) mounted(path string) *mount {
-	for i, m := range s.mounts {
-		if rest, ok := strings.CutPrefix(path, m.path); ok && (rest == "" || rest[0] == '/') {
-			return &s.mounts[i]
+func (x *exchange) mounted(path string) *mount {
+	for top, handler := range x.Mounts {
+		if within(path, top) {
+			return &mount{top, handler}
 		}
 	}
 	return nil
@@ -41,29 +34,21 @@ func (x *exchange) serveMount(m *mount, path string) error {
 	if err != nil {
 		return err
 	}
-	body, err := x.jsonBody()
+	return x.bridge(m.handler(agent), path)
+}
+
+func (s *Server) handleAdmin(ctx *fasthttp.RequestCtx) {
+	x := s.open(ctx)
+	var err error = fault(http.StatusNotFound, "unknown_route", "no such route; the admin routes are /console, /admin and /metrics")
+	if path := string(ctx.Path()); isAdmin(path) && x.Admin != nil {
+		err = x.bridge(x.Admin, path)
+	}
 	if err != nil {
-		return err
+		x.fail(err)
 	}
-	request, err := http.NewRequestWithContext(x.begin(), string(x.http.Method()), "/", bytes.NewReader(bytes.Clone(body)))
-	if err != nil {
-		return err
+	if x.end != nil {
+		x.end()
 	}
-	request.URL.Path, request.URL.RawQuery = path, string(x.http.URI().QueryString())
-	request.Host, request.RemoteAddr = string(x.http.Host()), x.http.RemoteAddr().String()
-	for name, value := range x.http.Request.Header.All() {
-		request.Header.Add(string(name), string(value))
-	}
-	reply := wholeReply{header: http.Header{}, status: http.StatusOK}
-	m.handler(agent).ServeHTTP(&reply, request)
-	for name, values := range reply.header {
-		for _, value := range values {
-			x.http.Response.Header.Add(name, value)
-		}
-	}
-	x.http.SetStatusCode(reply.status)
-	x.http.SetBody(reply.body.Bytes())
-	return nil
 }
 
 // foreign spots another site's page, which sends its Origin or, after DNS rebinding, its own name as Host.
@@ -77,14 +62,3 @@ func (x *exchange) foreign() bool {
 	ip := net.ParseIP(host.Hostname())
 	return host.Hostname() != "localhost" && !ip.IsLoopback() && !ip.Equal(x.http.LocalIP())
 }
-
-// wholeReply keeps a handler away from fasthttp's buffers, which are reused.
-type wholeReply struct {
-	header http.Header
-	status int
-	body   bytes.Buffer
-}
-
-func (r *wholeReply) Header() http.Header         { return r.header }
-func (r *wholeReply) WriteHeader(status int)      { r.status = status }
-func (r *wholeReply) Write(p []byte) (int, error) { return r.body.Write(p) }

@@ -47,6 +47,9 @@ func (x *exchange) reply(reply *pipeline.Reply, err error) error {
 	response := &x.http.Response
 	response.SetStatusCode(reply.Status)
 	for name, values := range reply.Header {
+		if strings.HasPrefix(name, corsPrefix) {
+			continue
+		}
 		for _, value := range values {
 			response.Header.Add(name, value)
 		}
@@ -117,10 +120,10 @@ type checkedEvents struct {
 	timer     *time.Timer
 }
 
-func (s *Server) startEvents(reply *pipeline.Reply) *checkedEvents {
-	heartbeat := s.config.Limits.Heartbeat
+func (x *exchange) startEvents(reply *pipeline.Reply) *checkedEvents {
+	s, heartbeat := x.Server, x.config.Limits.Heartbeat
 	r := &checkedEvents{events: make(chan []byte), closed: make(chan struct{}), heartbeat: heartbeat, timer: time.NewTimer(heartbeat)}
-	s.running.Go(func() {
+	x.running.Go(func() {
 		defer close(r.events)
 		if err := r.run(reply); err != nil {
 			_ = r.send(reply.Failure(s.describe(err).errorObject())) // It fails only if the client has left.

@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -18,7 +19,7 @@ import (
 )
 
 func (s *Server) handle(ctx *fasthttp.RequestCtx) {
-	x := &exchange{Server: s, http: ctx}
+	x := s.open(ctx)
 	defer func() {
 		if recovered := recover(); recovered != nil {
 			x.fail(panicked(recovered))
@@ -48,12 +49,18 @@ func (x *exchange) dispatch() error {
 	x.key = x.keys.find(&x.http.Request.Header)
 	local := x.cutAgent(path)
 	if m := x.mounted(local); m != nil {
-		return x.serveMount(m, local)
+		return x.admitMount(m, local)
 	}
 	if !x.parseRoute(local) {
 		return fault(http.StatusNotFound, "unknown_route", "no route %s; the base URL ends in /v1 or /agents/NAME/v1", openai.Excerpt(path))
 	}
+	x.dropAdminKey()
+	if x.pathAgent != "" {
+		x.allowOrigin(x.config.Agents[x.pathAgent])
+	}
 	switch {
+	case x.isPreflight():
+		return x.preflight()
 	case x.route == "/chat/completions" && x.http.IsPost():
 		return x.generate(openai.ParseChat)
 	case x.route == "/responses" && x.http.IsPost():
@@ -61,12 +68,12 @@ func (x *exchange) dispatch() error {
 	case strings.HasPrefix(x.route, "/results/") && x.http.IsGet():
 		return x.result(strings.TrimPrefix(x.route, "/results/"))
 	case x.route == "/check":
-		return x.post(func(agent *config.Settings, body []byte) (any, error) {
-			return x.pipeline.Check(x.begin(), agent, body)
+		return x.post(func(ctx context.Context, agent *config.Settings, body []byte) (any, error) {
+			return x.pipeline.Check(ctx, agent, body)
 		})
 	case x.route == "/grounding":
-		return x.post(func(_ *config.Settings, body []byte) (any, error) {
-			return x.pipeline.Grounding(x.begin(), "", body)
+		return x.post(func(ctx context.Context, _ *config.Settings, body []byte) (any, error) {
+			return x.pipeline.Grounding(ctx, "", body)
 		})
 	case x.route == "/models" && x.http.IsGet():
 		return x.listModels()
@@ -108,13 +115,17 @@ func (x *exchange) generate(parse func([]byte) (*openai.Request, error)) error {
 	if err != nil {
 		return err
 	}
+	ctx, err := x.admit(agent)
+	if err != nil {
+		return err
+	}
 	call := x.call(agent)
 	call.Request.Parsed, call.Owner = request, x.owner()
-	return x.reply(x.pipeline.Answer(x.begin(), call))
+	return x.reply(x.pipeline.Answer(ctx, call))
 }
 
 // post serves a route of our own that takes JSON and returns it.
-func (x *exchange) post(answer func(agent *config.Settings, body []byte) (any, error)) error {
+func (x *exchange) post(answer func(ctx context.Context, agent *config.Settings, body []byte) (any, error)) error {
 	agent, err := x.keyedAgent("")
 	if err != nil {
 		return err
@@ -127,7 +138,11 @@ func (x *exchange) post(answer func(agent *config.Settings, body []byte) (any, e
 	if err != nil {
 		return err
 	}
-	result, err := answer(agent, body)
+	ctx, err := x.admit(agent)
+	if err != nil {
+		return err
+	}
+	result, err := answer(ctx, agent, body)
 	if err != nil {
 		return err
 	}
@@ -168,9 +183,17 @@ func (x *exchange) passThrough() error {
 		return err
 	}
 	if agent != nil && agent.Moderated && x.route == "/moderations" && x.http.IsPost() {
-		return x.replyJSON(x.pipeline.Moderate(x.begin(), *agent, body))
+		ctx, err := x.admit(agent)
+		if err != nil {
+			return err
+		}
+		return x.replyJSON(x.pipeline.Moderate(ctx, *agent, body))
 	}
 	if err := x.mayRelay(agent); err != nil {
+		return err
+	}
+	ctx, err := x.admit(agent)
+	if err != nil {
 		return err
 	}
 	call := x.call(agent)
@@ -178,7 +201,7 @@ func (x *exchange) passThrough() error {
 	if agent != nil && agent.Model != "" && x.route != embeddingsRoute && model != "" {
 		call.Request.Body = openai.WithModel(body, agent.Model)
 	}
-	return x.reply(x.pipeline.Relay(x.begin(), call))
+	return x.reply(x.pipeline.Relay(ctx, call))
 }
 
 const embeddingsRoute = "/embeddings"

@@ -38,11 +38,7 @@ func (ring keyring) find(header *fasthttp.RequestHeader) (found *config.Key) {
 		return nil
 	}
 	for _, name := range upstream.CredentialHeaders {
-		secret := header.Peek(name)
-		if scheme, rest, ok := bytes.Cut(secret, []byte(" ")); ok && bytes.EqualFold(scheme, []byte("Bearer")) {
-			secret = bytes.TrimSpace(rest)
-		}
-		digest := sha256.Sum256(secret)
+		digest := digestOf(header.Peek(name))
 		for _, known := range ring {
 			if subtle.ConstantTimeCompare(digest[:], known.digest[:]) == 1 && found == nil {
 				found = known.key
@@ -50,6 +46,30 @@ func (ring keyring) find(header *fasthttp.RequestHeader) (found *config.Key) {
 		}
 	}
 	return found
+}
+
+// digestOf hashes the key in a credential header.
+func digestOf(value []byte) [sha256.Size]byte {
+	if scheme, rest, ok := bytes.Cut(value, []byte(" ")); ok && bytes.EqualFold(scheme, []byte("Bearer")) {
+		value = bytes.TrimSpace(rest)
+	}
+	return sha256.Sum256(value)
+}
+
+// dropAdminKey keeps the admin's key from an upstream, which without keys gets the caller's credentials.
+func (x *exchange) dropAdminKey() {
+	if x.config.AdminKey == "" {
+		return
+	}
+	admin, header := sha256.Sum256([]byte(x.config.AdminKey)), &x.http.Request.Header
+	for _, name := range upstream.CredentialHeaders {
+		if slices.ContainsFunc(header.PeekAll(name), func(value []byte) bool {
+			digest := digestOf(value)
+			return subtle.ConstantTimeCompare(digest[:], admin[:]) == 1
+		}) {
+			header.Del(name)
+		}
+	}
 }
 
 var errNoKey = fault(http.StatusUnauthorized, "invalid_api_key", "the API key is missing or wrong; send it as Authorization: Bearer KEY")
@@ -109,13 +129,14 @@ func (x *exchange) agent(model string) (*config.Settings, error) {
 	default:
 		return nil, nil
 	}
-	agent, exists := x.config.Settings(name)
+	agent, exists := x.pipeline.Config().Settings(name)
 	if !exists {
 		return nil, fault(http.StatusNotFound, "unknown_agent", "there is no agent named %q; GET /v1/models lists them", openai.Excerpt(name))
 	}
 	if !x.mayUse(name) {
 		return nil, fault(http.StatusForbidden, "agent_not_allowed", "this key may not use agent %q", name)
 	}
+	x.allowOrigin(agent.Agent)
 	return &agent, nil
 }
 

@@ -6,13 +6,16 @@ import (
 	"io"
 	"log/slog"
 	"net"
+	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
 	"plumbline/config"
-	"plumbline/proxy"
+	"plumbline/internal/telemetry"
 )
 
 func serveCommand() *cobra.Command {
@@ -22,15 +25,7 @@ func serveCommand() *cobra.Command {
 		Short: "Run the proxy",
 		Long:  "Run the proxy. With neither --config nor --docs, it serves a small built-in handbook.",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return s.run(cmd, slog.LevelInfo, func(a app) error {
-				return a.serve(cmd.Context(), cmd.ErrOrStderr(), func(url string) {
-					if s.file == "" {
-						a.printNextSteps(cmd.OutOrStdout(), url, s.usesExample())
-					}
-				})
-			})
-		},
+		RunE:  func(cmd *cobra.Command, _ []string) error { return s.serve(cmd) },
 	}
 	s.addSourceFlags(cmd)
 	s.addUpstreamFlags(cmd)
@@ -41,32 +36,94 @@ func serveCommand() *cobra.Command {
 }
 
 // serve listens first, so that health checks are answered while models load.
-func (a app) serve(ctx context.Context, status io.Writer, ready func(url string)) error {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", a.config.Listen)
-	if err != nil {
-		return fmt.Errorf("%w; choose another address with --listen", err)
+func (s *setup) serve(cmd *cobra.Command) (err error) {
+	ctx, status := cmd.Context(), cmd.ErrOrStderr()
+	hangups := make(chan os.Signal, 1)
+	if s.file != "" { // A quick start has nothing to reload, and should end with its terminal.
+		signal.Notify(hangups, syscall.SIGHUP)
 	}
-	url := "http://" + listener.Addr().String()
-	fmt.Fprintln(status, "plumbline is listening on", url)
+	cfg, err := s.load()
+	if err != nil {
+		return err
+	}
+	at, err := listen(ctx, cfg)
+	if err != nil {
+		return err
+	}
+	svc := &service{setup: s}
+	svc.level.Set(telemetry.Level(cfg.Telemetry.LogLevel))
+	svc.log = telemetry.NewLogger(status, cfg.Telemetry.LogFormat, &svc.level)
+	if cfg.Telemetry.LogFormat != "json" {
+		svc.progress = status
+	}
+	if err := svc.start(ctx, cfg, at.admin); err != nil {
+		return err
+	}
+	defer func() { err = svc.close(err) }()
+	at.announce(svc.progress, svc.log)
 
-	server := proxy.New(a.config, a.pipeline, a.log)
-	server.Mount("/mcp", a.tools().Handler)
 	tasks, running := errgroup.WithContext(ctx)
-	tasks.Go(func() error { return server.Serve(running, listener) })
+	tasks.Go(func() error { return svc.server.Serve(running, at.main) })
 	tasks.Go(func() error {
-		if err := a.pipeline.Load(running); err != nil {
+		if err := svc.current.pipeline.Load(running); err != nil {
 			return err
 		}
-		a.log.Info("ready", "agents", len(a.config.Agents))
-		ready(url)
-		server.SetReady()
-		a.pipeline.Watch(running)
+		svc.log.Info("ready", "agents", len(cfg.Agents))
+		if s.file == "" {
+			svc.current.printNextSteps(cmd.OutOrStdout(), at.url(at.main), s.usesExample())
+		}
+		svc.server.SetReady()
+		svc.follow(running, hangups)
 		return nil
 	})
 	return tasks.Wait()
 }
 
+// listeners are the server's addresses. Its admin is nil without admin_listen.
+type listeners struct {
+	main, admin net.Listener
+	scheme      string
+}
+
+func listen(ctx context.Context, cfg *config.Config) (at listeners, err error) {
+	if at.scheme = "http"; cfg.TLS != nil {
+		at.scheme = "https"
+	}
+	if at.main, err = new(net.ListenConfig).Listen(ctx, "tcp", cfg.Listen); err != nil {
+		return at, fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	if cfg.AdminListen != "" {
+		if at.admin, err = new(net.ListenConfig).Listen(ctx, "tcp", cfg.AdminListen); err != nil {
+			return at, fmt.Errorf("%w; choose another address for admin_listen", err)
+		}
+	}
+	return at, nil
+}
+
+func (at listeners) url(listener net.Listener) string {
+	return at.scheme + "://" + listener.Addr().String()
+}
+
+// announce uses the log if there is nowhere to print plain lines.
+func (at listeners) announce(plain io.Writer, log *slog.Logger) {
+	say := func(message string, listener net.Listener) {
+		if plain == nil {
+			log.Info(message + " " + at.url(listener))
+		} else {
+			fmt.Fprintln(plain, message, at.url(listener))
+		}
+	}
+	if at.admin != nil {
+		say("the console, the admin API and the metrics are on", at.admin)
+	}
+	say("plumbline is listening on", at.main)
+}
+
 const nextSteps = `
+Open the console, and watch an answer being checked:
+
+  URL/console
+
 Ask a question:
 
   curl -s URL/v1/chat/completions \

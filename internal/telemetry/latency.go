@@ -6,10 +6,9 @@ import (
 	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
-)
 
-// latencyBounds are those of the analytics' bands, in milliseconds.
-var latencyBounds = []int{10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10000}
+	"plumbline/ground"
+)
 
 var latencyDesc = prometheus.NewDesc("plumbline_added_latency_seconds", "The wait that the checks added to an answer.", []string{"agent"}, nil)
 
@@ -40,9 +39,9 @@ func (l *addedLatency) add(agent, label string, n uint64) {
 	}
 	b.count += n
 	band, err := strconv.Atoi(label)
-	for _, bound := range latencyBounds {
+	for _, bound := range ground.LatencyBounds {
 		var within uint64
-		if err == nil && band <= bound {
+		if err == nil && int64(band) <= bound {
 			within = n
 		}
 		b.atMost[float64(bound)/1000] += within
