@@ -37,7 +37,7 @@ else
 endif
 
 cross: ## Compiles for the other systems of a release.
-	for target in linux/arm64 darwin/arm64 windows/amd64; do \
+	for target in darwin/arm64 windows/amd64; do \
 		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build -o /dev/null ./cmd/plumbline || exit 1; \
 	done
 

@@ -59,6 +59,7 @@ func (l *library) poll(ctx context.Context) (idle time.Duration) {
 		}
 		l.setMissing(folder.Path, errors.Is(err, fs.ErrNotExist))
 		all.Indexed, all.Unchanged, all.Removed = all.Indexed+report.Indexed, all.Unchanged+report.Unchanged, all.Removed+report.Removed
+		all.Partial = append(all.Partial, report.Partial...)
 		all.Passages, all.Skipped = all.Passages+report.Passages, append(all.Skipped, report.Skipped...)
 	}
 	slices.SortFunc(all.Skipped, func(a, b retrieval.Skipped) int { return cmp.Compare(a.Path, b.Path) })
@@ -88,6 +89,9 @@ func (l *library) record(report retrieval.Report) {
 		if !logged[skipped] {
 			l.log.Warn("document skipped", "path", skipped.Path, "cause", skipped.Cause)
 		}
+	}
+	for _, partial := range report.Partial {
+		l.log.Warn("document indexed in part", "path", partial.Path, "cause", partial.Cause)
 	}
 	// In a shared index, a change that another replica stored first counts here as none.
 	if report.Indexed+report.Removed > 0 || l.options.URL != "" {

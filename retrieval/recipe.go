@@ -32,7 +32,7 @@ func parse(name string, data []byte) (store.File, error) {
 	}
 	passages, sections := cut.Cut(doc)
 	label := store.Label{Path: name, Title: doc.Title, Edition: doc.Edition}
-	return store.File{Document: store.Document{Label: label, Sections: sections}, Passages: passages}, nil
+	return store.File{Document: store.Document{Label: label, Sections: sections}, Passages: passages, Unread: doc.Unread}, nil
 }
 
 // features returns the terms and vectors of a file's passages.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -22,6 +23,8 @@ type Report struct {
 	Indexed, Unchanged, Removed, Passages int
 	// Skipped is in order of path.
 	Skipped []Skipped
+	// Partial lists the files that were just indexed with a part left out.
+	Partial []Skipped
 }
 
 // Skipped is a file that is not in the index, and why.
@@ -224,6 +227,9 @@ func (s *syncer) index(ctx context.Context, j job) error {
 	if cause != nil {
 		s.rejected.Store([2]string{j.source.Path, j.file.name}, rejection{f.Stamp, cause})
 		return s.skip(ctx, j, cause)
+	}
+	if f.Unread != "" {
+		s.count(func(r *Report) { r.Partial = append(r.Partial, j.source.skipped(j.file.name, errors.New(f.Unread))) })
 	}
 	return s.put(ctx, j.source.Path, f)
 }

@@ -42,6 +42,8 @@ type Block struct {
 
 // Document is the content of one file.
 type Document struct {
+	// Unread, if set, says which part of the file could not be read.
+	Unread  string
 	Title   string
 	Edition edition.Edition
 	Blocks  []Block

@@ -14,16 +14,16 @@ func readPDF(data []byte) (Document, error) {
 	if err != nil {
 		return Document{}, err
 	}
-	// An answer from the other pages could miss the very clause that governs.
-	if n := len(file.Scanned); n > 0 {
-		return Document{}, fmt.Errorf("the PDF is partly scanned, with no text on %d of its pages, first on page %d: "+
-			"run OCR on it, or remove those pages", n, file.Scanned[0])
-	}
 	var r pdfReader
 	for i, p := range file.Paragraphs {
 		r.add(p, file.Paragraphs[i+1:])
 	}
-	return Document{Blocks: r.blocks}, nil
+	doc := Document{Blocks: r.blocks}
+	if n := len(file.Scanned); n > 0 {
+		doc.Unread = fmt.Sprintf("the PDF is partly scanned, with no text on %d of its pages, first on page %d: "+
+			"run OCR on it if they matter", n, file.Scanned[0])
+	}
+	return doc, nil
 }
 
 type pdfReader struct {

@@ -141,7 +141,6 @@ func TestPDFErrorsNameTheirCause(t *testing.T) {
 	}{
 		{pdfOf(pdfImage), "is scanned"},
 		{pdfOf(pdfImage + pdfLines("R", 8, 72, 780, "Scanned with an app")), "is scanned"},
-		{pdfOf(text, pdfImage), "partly scanned, with no text on 1 of its pages, first on page 2"},
 		{pdfLocked("secret", text), "encrypted"},
 		{whole[:len(whole)*2/3], "corrupt: its end is missing"},
 		{[]byte("%PDF-1.4\nnoise\n%%EOF"), "corrupt: its structure"},
@@ -153,5 +152,12 @@ func TestPDFErrorsNameTheirCause(t *testing.T) {
 		if _, err := Read("a.pdf", c.file); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
+	}
+}
+
+func TestAPictureOnTheCoverDoesNotCostTheRest(t *testing.T) {
+	doc, err := Read("a.pdf", pdfOf(pdfImage, pdfLines("R", 10, 72, 100, "Some text.")))
+	if err != nil || len(doc.Blocks) != 1 || !strings.Contains(doc.Unread, "no text on 1 of its pages, first on page 1") {
+		t.Errorf("got %+v (%v)", doc, err)
 	}
 }

@@ -39,6 +39,8 @@ type File struct {
 	Stamp
 	Passages []cut.Passage
 	Features []byte
+	// Unread says which part of the file could not be read. It is reported, not stored.
+	Unread string
 }
 
 const folderID = "(SELECT id FROM folders WHERE path = ? AND model = ?)"
