@@ -19,7 +19,7 @@ var rows = [][]string{
 	{"retrieval", "judging", "moderation", "enforce"},
 	{"pipeline"},
 	{"proxy", "eval", "mcp", "console"},
-	{"cmd", "judging/cmd", "e2e", "internal/conventions"},
+	{"cmd", "loadtest", "judging/cmd", "e2e", "internal/conventions"},
 }
 
 const fakes = "internal/fake"
@@ -59,7 +59,7 @@ func TestPackagesImportOnlyFromRowsAbove(t *testing.T) {
 		}
 		for _, path := range paths[1:] {
 			imported, ours := strings.CutPrefix(path, "plumbline/")
-			if importedRow, importedTop := place(imported); ours && importedTop != top && importedRow >= row {
+			if importedRow, importedTop := place(imported); ours && importedTop != top && (top != "loadtest" || !within(imported, fakes)) && importedRow >= row {
 				t.Errorf("%s imports %s, which is not above it", importer, imported)
 			}
 		}
