@@ -11,10 +11,8 @@ type Failure string
 
 // The fixed set of failures.
 const (
-	Timeout   Failure = "timeout"
-	Cancelled Failure = "cancelled"
-	// Overloaded marks work that was shed because it could not have met its deadline.
-	Overloaded           Failure = "overloaded"
+	Timeout              Failure = "timeout"
+	Cancelled            Failure = "cancelled"
 	PairLimit            Failure = "pair_limit"
 	JudgeUnavailable     Failure = "judge_unavailable"
 	JudgeReplyMalformed  Failure = "judge_reply_malformed"
