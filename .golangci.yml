@@ -17,6 +17,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # avo is made to be imported this way, so that generators read like assembly.
+      - source: github.com/mmcloughlin/avo
+        text: dot-imports
 formatters:
   enable:
     - gofmt
