@@ -39,8 +39,8 @@ func relayCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error { return r.run(command.Context(), command.OutOrStdout()) },
 	}
 	flags := command.Flags()
-	flags.IntVar(&r.requests, "requests", 8000, "plain requests for each proxy")
-	flags.IntVar(&r.events, "events", 40000, "stream events for each proxy")
+	flags.IntVar(&r.requests, "requests", 6000, "plain requests for each proxy")
+	flags.IntVar(&r.events, "events", 30000, "stream events for each proxy")
 	flags.IntVar(&r.streams, "streams", 5000, "streams held open at once")
 	flags.StringVar(&r.binary, "plumbline", "", "a binary to measure, in place of building one")
 	return command
