@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"plumbline/internal/nn"
 	"plumbline/internal/nn/hub"
 )
 
@@ -30,6 +31,8 @@ type Options struct {
 	// Workers is the most passes that run at once. Zero means one for each
 	// core but one, and both cores of a machine that has two.
 	Workers int
+	// Precision is that of the models. Zero means float32.
+	Precision nn.Precision
 	// Progress is shown the downloads. Nil shows nothing.
 	Progress io.Writer
 	// Models names the model for a job, in place of the built-in one: an
@@ -41,11 +44,12 @@ type Options struct {
 // in a bounded pool, in order of arrival; a call whose context ends, waiting or
 // running, returns the context's error.
 type Models struct {
-	hub     hub.Client
-	sources map[Job]source
-	recent  *recent
-	workers int
-	pool    *semaphore.Weighted
+	hub       hub.Client
+	sources   map[Job]source
+	precision nn.Precision
+	recent    *recent
+	workers   int
+	pool      *semaphore.Weighted
 
 	life context.Context // ends at Close
 	end  context.CancelFunc
@@ -63,14 +67,15 @@ func New(options Options) *Models {
 	}
 	life, end := context.WithCancel(context.Background())
 	return &Models{
-		hub:     hub.Client{Dir: options.Dir, Progress: options.Progress},
-		sources: sources(options.Models),
-		recent:  newRecent(),
-		workers: workers,
-		pool:    semaphore.NewWeighted(int64(workers)),
-		life:    life,
-		end:     end,
-		loads:   map[Job]*load{},
+		hub:       hub.Client{Dir: options.Dir, Progress: options.Progress},
+		sources:   sources(options.Models),
+		precision: options.Precision,
+		recent:    newRecent(),
+		workers:   workers,
+		pool:      semaphore.NewWeighted(int64(workers)),
+		life:      life,
+		end:       end,
+		loads:     map[Job]*load{},
 	}
 }
 

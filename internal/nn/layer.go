@@ -22,20 +22,24 @@ type scratch struct {
 	scores, band          kernel.Matrix
 	mixed, wide, update   kernel.Matrix
 	headKeys              kernel.Packed
+	input                 input
 }
 
 // attend lets the first rows tokens attend to all, and drops the others from the state.
 func (l *layer) attend(s *scratch, rows int) {
-	l.key.apply(&s.keys, s.state)
-	l.value.apply(&s.values, s.state)
-	s.state = s.state.Top(rows)
-	l.query.apply(&s.queries, s.state)
+	l.key.apply(&s.keys, s.input.of(s.state))
+	l.value.apply(&s.values, &s.input)
+	if rows < s.state.Rows {
+		s.state = s.state.Top(rows)
+		s.input.of(s.state)
+	}
+	l.query.apply(&s.queries, &s.input)
 	s.mixed.Resize(rows, s.state.Cols)
 	s.scores.Resize(rows, kernel.Padded(s.keys.Rows))
 	for head := range l.heads {
 		l.attendHead(s, head)
 	}
-	l.merge.apply(&s.update, s.mixed)
+	l.merge.apply(&s.update, s.input.of(s.mixed))
 	s.absorb(l.mergeNorm)
 }
 
@@ -65,11 +69,11 @@ func (l *layer) attendHead(s *scratch, head int) {
 }
 
 func (l *layer) feedForward(s *scratch) {
-	l.expand.apply(&s.wide, s.state)
+	l.expand.apply(&s.wide, s.input.of(s.state))
 	for i := range s.wide.Rows {
 		kernel.GELU(s.wide.Row(i))
 	}
-	l.shrink.apply(&s.update, s.wide)
+	l.shrink.apply(&s.update, s.input.of(s.wide))
 	s.absorb(l.shrinkNorm)
 }
 

@@ -35,7 +35,7 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // Load reads config.json and model.safetensors in dir. The second stays mapped,
 // and must not be rewritten in place, until Close.
-func Load(dir string) (*Model, error) {
+func Load(dir string, precision Precision) (*Model, error) {
 	c, err := readConfig(filepath.Join(dir, "config.json"))
 	if err != nil {
 		return nil, err
@@ -45,7 +45,7 @@ func Load(dir string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := (&loader{config: c, file: file}).model()
+	m, err := (&loader{config: c, precision: precision, file: file}).model()
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), file.Close())
 	}
@@ -71,9 +71,9 @@ func (m *Model) Classify(ctx context.Context, ids, types []int32) ([]float32, er
 	if err := m.encode(ctx, s, ids, types, 1); err != nil {
 		return nil, err
 	}
-	m.pooler.apply(&s.mixed, s.state)
+	m.pooler.apply(&s.mixed, s.input.of(s.state))
 	m.activate(s.mixed.Row(0))
-	m.classifier.apply(&s.update, s.mixed)
+	m.classifier.apply(&s.update, s.input.of(s.mixed))
 	return finite(slices.Clone(s.update.Row(0)[:len(m.labels)]))
 }
 

@@ -50,7 +50,7 @@ func tinyModel(t *testing.T, config string, value float32) (dir string) {
 }
 
 func loadTiny(t *testing.T, value float32) *Model {
-	m, err := Load(tinyModel(t, "\ufeff"+tinyConfig, value))
+	m, err := Load(tinyModel(t, "\ufeff"+tinyConfig, value), Float32)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,7 +79,7 @@ func TestLoadNamesWhatItCannotRun(t *testing.T) {
 		`"architectures":["BertForSequenceClassification"]`: `"bert.pooler.dense.weight" is missing`,
 		`"hidden_size":"wide"`:                              "config.json",
 	} {
-		_, err := Load(tinyModel(t, strings.TrimSuffix(tinyConfig, "}")+","+change+"}", 1))
+		_, err := Load(tinyModel(t, strings.TrimSuffix(tinyConfig, "}")+","+change+"}", 1), Float32)
 		wantError(t, err, want)
 	}
 }

@@ -41,12 +41,13 @@ func (l *loader) relativePositions(prefix string, layers []layer) {
 		buckets[i] = l.bucket(i - origin)
 	}
 
+	positions := &input{floats: embeddings}
 	var keys, queries, byDistance kernel.Matrix
 	byDistance.Resize(len(buckets), size)
 	for i := range layers {
 		layer := &layers[i]
-		layer.key.apply(&keys, embeddings)
-		layer.query.apply(&queries, embeddings)
+		layer.key.apply(&keys, positions)
+		layer.query.apply(&queries, positions)
 		layer.relative = make([]relative, l.Heads)
 		for head := range layer.relative {
 			r := &layer.relative[head]

@@ -7,18 +7,6 @@ import (
 	"plumbline/internal/nn/safetensors"
 )
 
-// linear is a dense layer.
-type linear struct {
-	weights kernel.Packed
-	bias    []float32
-}
-
-// apply resizes dst and sets it to the layer's output for each row of x.
-func (l *linear) apply(dst *kernel.Matrix, x kernel.Matrix) {
-	dst.Resize(x.Rows, l.weights.Cols())
-	kernel.MulAdd(*dst, kernel.Repeated(l.bias, x.Rows), x, &l.weights)
-}
-
 // norm is a layer normalisation.
 type norm struct {
 	gain, bias []float32
@@ -31,9 +19,10 @@ func (n norm) apply(row []float32) { kernel.LayerNorm(row, n.gain, n.bias, n.eps
 // error it returns only zero values, so callers check err once.
 type loader struct {
 	config
-	file   *safetensors.File
-	buffer []float32
-	err    error
+	precision Precision
+	file      *safetensors.File
+	buffer    []float32
+	err       error
 }
 
 func (l *loader) append(dst []float32, name string, shape ...int) []float32 {
@@ -55,14 +44,13 @@ func (l *loader) table(name string, rows int) kernel.Matrix {
 	return kernel.Dense(data, rows, l.Hidden)
 }
 
-func (l *loader) linear(name string, outputs, inputs int) (layer linear) {
+func (l *loader) linear(name string, outputs, inputs int, precision Precision) linear {
 	l.buffer = l.append(l.buffer[:0], name+".weight", outputs, inputs)
-	layer.bias = l.append(nil, name+".bias", outputs)
-	if l.err == nil {
-		layer.weights.Pack(kernel.Dense(l.buffer, outputs, inputs))
-		layer.bias = append(layer.bias, make([]float32, layer.weights.Cols()-outputs)...)
+	bias := l.append(nil, name+".bias", outputs)
+	if l.err != nil {
+		return linear{}
 	}
-	return layer
+	return newLinear(kernel.Dense(l.buffer, outputs, inputs), bias, precision)
 }
 
 func (l *loader) norm(name string) norm {
@@ -71,14 +59,14 @@ func (l *loader) norm(name string) norm {
 
 func (l *loader) layer(name string, f family) layer {
 	projection := func(i int) linear {
-		return l.linear(name+"attention.self."+f.projections[i], l.Hidden, l.Hidden)
+		return l.linear(name+"attention.self."+f.projections[i], l.Hidden, l.Hidden, l.precision)
 	}
 	return layer{
 		query: projection(0), key: projection(1), value: projection(2),
-		merge:      l.linear(name+"attention.output.dense", l.Hidden, l.Hidden),
+		merge:      l.linear(name+"attention.output.dense", l.Hidden, l.Hidden, l.precision),
 		mergeNorm:  l.norm(name + "attention.output.LayerNorm"),
-		expand:     l.linear(name+"intermediate.dense", l.Intermediate, l.Hidden),
-		shrink:     l.linear(name+"output.dense", l.Hidden, l.Intermediate),
+		expand:     l.linear(name+"intermediate.dense", l.Intermediate, l.Hidden, l.precision),
+		shrink:     l.linear(name+"output.dense", l.Hidden, l.Intermediate, l.precision),
 		shrinkNorm: l.norm(name + "output.LayerNorm"),
 		heads:      l.Heads,
 	}
@@ -107,8 +95,8 @@ func (l *loader) model() (*Model, error) {
 		l.relativePositions(prefix, m.layers)
 	}
 	if m.labels != nil {
-		m.pooler = l.linear(f.pooler, l.Hidden, l.Hidden)
-		m.classifier = l.linear("classifier", len(m.labels), l.Hidden)
+		m.pooler = l.linear(f.pooler, l.Hidden, l.Hidden, Float32)
+		m.classifier = l.linear("classifier", len(m.labels), l.Hidden, Float32)
 	}
 	return m, l.err
 }

@@ -5,10 +5,11 @@ package kernel
 import "golang.org/x/sys/cpu"
 
 const (
-	lanes      = 8
-	tileRows   = 6
-	floatBytes = 4
-	lineBytes  = 64
+	lanes        = 8
+	tileRows     = 6
+	byteTileRows = 4
+	floatBytes   = 4
+	lineBytes    = 64
 )
 
 func accelerated() []routines {
@@ -18,6 +19,16 @@ func accelerated() []routines {
 	return []routines{{
 		name:      "avx2",
 		strip:     stripInTiles,
+		byteStrip: byteStripInTiles,
+		quantize: func(codes []uint8, x []float32) span {
+			if !wholeVectors(x) {
+				return quantizePortable(codes, x)
+			}
+			low, high, poison := boundsAVX2(&x[0], len(x))
+			s, inverse := spanning(low+poison, high)
+			encodeAVX2(&codes[:len(x)][0], &x[0], len(x), s.low, inverse)
+			return s
+		},
 		transpose: transposeInBlocks,
 		add: func(x, y []float32) {
 			n := len(x) - len(x)%lanes
@@ -91,6 +102,25 @@ func nextTiles(rows int) (height, tiles int) {
 		return tileRows, tiles - 1
 	default:
 		return (rows + 1) / 2, 1
+	}
+}
+
+var byteStripsByRows = [byteTileRows + 1]func(dst, start *float32, a *uint8, spans *float32, b, ahead *int8, factors *float32, dstStride, startStride, depth, tiles, step int){
+	nil, byteStrip1AVX2, byteStrip2AVX2, byteStrip3AVX2, byteStrip4AVX2,
+}
+
+func byteStripInTiles(dst, start Matrix, a byteBlock, b bytePanel, ahead []int8) {
+	agree(len(a.spans) == dst.Rows && len(a.codes) == dst.Rows*a.depth && len(b.codes) == a.depth*Width)
+	next, step := &b.codes[0], 0
+	if len(ahead) > 0 {
+		next, step = &ahead[0], min(lineBytes, lineBytes/max(1, dst.Rows/byteTileRows)+1)
+	}
+	for row := 0; row < dst.Rows; {
+		height := min(byteTileRows, dst.Rows-row)
+		tiles := (dst.Rows - row) / height
+		byteStripsByRows[height](dst.address(row), start.address(row), &a.codes[row*a.depth], &a.spans[row].low,
+			&b.codes[0], next, &b.factors.step[0], dst.Stride*floatBytes, start.Stride*floatBytes, a.depth, tiles, step)
+		row, step = row+height*tiles, 0
 	}
 }
 

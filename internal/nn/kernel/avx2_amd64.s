@@ -832,6 +832,469 @@ store:
 	VZEROUPPER
 	RET
 
+// func byteStrip1AVX2(dst *float32, start *float32, a *uint8, spans *float32, b *int8, ahead *int8, factors *float32, dstStride int, startStride int, depth int, tiles int, step int)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·byteStrip1AVX2(SB), NOSPLIT, $0-96
+	MOVQ    dst+0(FP), AX
+	MOVQ    start+8(FP), CX
+	MOVQ    a+16(FP), DX
+	MOVQ    spans+24(FP), BX
+	MOVQ    ahead+40(FP), SI
+	MOVQ    depth+72(FP), DI
+	VMOVUPS lanes00010001<>+0(SB), Y0
+	MOVQ    tiles+80(FP), R8
+
+tile:
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	MOVQ   DX, R9
+	MOVQ   b+32(FP), R11
+	MOVQ   DI, R12
+	LEAQ   (DX)(DI*2), R10
+	SHRQ   $0x02, R12
+
+group:
+	PREFETCHT1   (SI)
+	ADDQ         step+88(FP), SI
+	VMOVUPS      (R11), Y3
+	VMOVUPS      32(R11), Y4
+	VBROADCASTSS (R9), Y5
+	VPMADDUBSW   Y3, Y5, Y3
+	VPMADDWD     Y0, Y3, Y3
+	VPADDD       Y3, Y1, Y1
+	VPMADDUBSW   Y4, Y5, Y3
+	VPMADDWD     Y0, Y3, Y3
+	VPADDD       Y3, Y2, Y2
+	ADDQ         $0x40, R11
+	ADDQ         $0x04, R9
+	ADDQ         $0x04, R10
+	DECQ         R12
+	JNZ          group
+	MOVQ         factors+48(FP), R9
+	VBROADCASTSS (BX), Y3
+	VBROADCASTSS 4(BX), Y4
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       (R9), Y1, Y1
+	VFMADD213PS  (CX), Y4, Y1
+	VFMADD231PS  64(R9), Y3, Y1
+	VMOVUPS      Y1, (AX)
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       32(R9), Y2, Y2
+	VFMADD213PS  32(CX), Y4, Y2
+	VFMADD231PS  96(R9), Y3, Y2
+	VMOVUPS      Y2, 32(AX)
+	ADDQ         $0x08, BX
+	ADDQ         startStride+64(FP), CX
+	ADDQ         dstStride+56(FP), AX
+	ADDQ         DI, DX
+	DECQ         R8
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+DATA lanes00010001<>+0(SB)/8, $0x0001000100010001
+DATA lanes00010001<>+8(SB)/8, $0x0001000100010001
+DATA lanes00010001<>+16(SB)/8, $0x0001000100010001
+DATA lanes00010001<>+24(SB)/8, $0x0001000100010001
+GLOBL lanes00010001<>(SB), RODATA|NOPTR, $32
+
+// func byteStrip2AVX2(dst *float32, start *float32, a *uint8, spans *float32, b *int8, ahead *int8, factors *float32, dstStride int, startStride int, depth int, tiles int, step int)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·byteStrip2AVX2(SB), NOSPLIT, $0-96
+	MOVQ    dst+0(FP), AX
+	MOVQ    start+8(FP), CX
+	MOVQ    a+16(FP), DX
+	MOVQ    spans+24(FP), BX
+	MOVQ    ahead+40(FP), SI
+	MOVQ    depth+72(FP), DI
+	VMOVUPS lanes00010001<>+0(SB), Y0
+	MOVQ    tiles+80(FP), R8
+
+tile:
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	MOVQ   DX, R9
+	MOVQ   b+32(FP), R11
+	MOVQ   DI, R12
+	LEAQ   (DX)(DI*2), R10
+	SHRQ   $0x02, R12
+
+group:
+	PREFETCHT1   (SI)
+	ADDQ         step+88(FP), SI
+	VMOVUPS      (R11), Y5
+	VMOVUPS      32(R11), Y6
+	VBROADCASTSS (R9), Y7
+	VPMADDUBSW   Y5, Y7, Y8
+	VPMADDWD     Y0, Y8, Y8
+	VPADDD       Y8, Y1, Y1
+	VPMADDUBSW   Y6, Y7, Y7
+	VPMADDWD     Y0, Y7, Y7
+	VPADDD       Y7, Y2, Y2
+	VBROADCASTSS (R9)(DI*1), Y7
+	VPMADDUBSW   Y5, Y7, Y5
+	VPMADDWD     Y0, Y5, Y5
+	VPADDD       Y5, Y3, Y3
+	VPMADDUBSW   Y6, Y7, Y5
+	VPMADDWD     Y0, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	ADDQ         $0x40, R11
+	ADDQ         $0x04, R9
+	ADDQ         $0x04, R10
+	DECQ         R12
+	JNZ          group
+	MOVQ         factors+48(FP), R9
+	VBROADCASTSS (BX), Y5
+	VBROADCASTSS 4(BX), Y6
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       (R9), Y1, Y1
+	VFMADD213PS  (CX), Y6, Y1
+	VFMADD231PS  64(R9), Y5, Y1
+	VMOVUPS      Y1, (AX)
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       32(R9), Y2, Y2
+	VFMADD213PS  32(CX), Y6, Y2
+	VFMADD231PS  96(R9), Y5, Y2
+	VMOVUPS      Y2, 32(AX)
+	ADDQ         $0x08, BX
+	ADDQ         startStride+64(FP), CX
+	ADDQ         dstStride+56(FP), AX
+	ADDQ         DI, DX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS 4(BX), Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       (R9), Y3, Y3
+	VFMADD213PS  (CX), Y2, Y3
+	VFMADD231PS  64(R9), Y1, Y3
+	VMOVUPS      Y3, (AX)
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       32(R9), Y4, Y4
+	VFMADD213PS  32(CX), Y2, Y4
+	VFMADD231PS  96(R9), Y1, Y4
+	VMOVUPS      Y4, 32(AX)
+	ADDQ         $0x08, BX
+	ADDQ         startStride+64(FP), CX
+	ADDQ         dstStride+56(FP), AX
+	ADDQ         DI, DX
+	DECQ         R8
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func byteStrip3AVX2(dst *float32, start *float32, a *uint8, spans *float32, b *int8, ahead *int8, factors *float32, dstStride int, startStride int, depth int, tiles int, step int)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·byteStrip3AVX2(SB), NOSPLIT, $0-96
+	MOVQ    dst+0(FP), AX
+	MOVQ    start+8(FP), CX
+	MOVQ    a+16(FP), DX
+	MOVQ    spans+24(FP), BX
+	MOVQ    ahead+40(FP), SI
+	MOVQ    depth+72(FP), DI
+	VMOVUPS lanes00010001<>+0(SB), Y0
+	MOVQ    tiles+80(FP), R8
+
+tile:
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	MOVQ   DX, R9
+	MOVQ   b+32(FP), R11
+	MOVQ   DI, R12
+	LEAQ   (DX)(DI*2), R10
+	SHRQ   $0x02, R12
+
+group:
+	PREFETCHT1   (SI)
+	ADDQ         step+88(FP), SI
+	VMOVUPS      (R11), Y7
+	VMOVUPS      32(R11), Y8
+	VBROADCASTSS (R9), Y9
+	VPMADDUBSW   Y7, Y9, Y10
+	VPMADDWD     Y0, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VPMADDUBSW   Y8, Y9, Y9
+	VPMADDWD     Y0, Y9, Y9
+	VPADDD       Y9, Y2, Y2
+	VBROADCASTSS (R9)(DI*1), Y9
+	VPMADDUBSW   Y7, Y9, Y10
+	VPMADDWD     Y0, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VPMADDUBSW   Y8, Y9, Y9
+	VPMADDWD     Y0, Y9, Y9
+	VPADDD       Y9, Y4, Y4
+	VBROADCASTSS (R10), Y9
+	VPMADDUBSW   Y7, Y9, Y7
+	VPMADDWD     Y0, Y7, Y7
+	VPADDD       Y7, Y5, Y5
+	VPMADDUBSW   Y8, Y9, Y7
+	VPMADDWD     Y0, Y7, Y7
+	VPADDD       Y7, Y6, Y6
+	ADDQ         $0x40, R11
+	ADDQ         $0x04, R9
+	ADDQ         $0x04, R10
+	DECQ         R12
+	JNZ          group
+	MOVQ         factors+48(FP), R9
+	VBROADCASTSS (BX), Y7
+	VBROADCASTSS 4(BX), Y8
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       (R9), Y1, Y1
+	VFMADD213PS  (CX), Y8, Y1
+	VFMADD231PS  64(R9), Y7, Y1
+	VMOVUPS      Y1, (AX)
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       32(R9), Y2, Y2
+	VFMADD213PS  32(CX), Y8, Y2
+	VFMADD231PS  96(R9), Y7, Y2
+	VMOVUPS      Y2, 32(AX)
+	ADDQ         $0x08, BX
+	ADDQ         startStride+64(FP), CX
+	ADDQ         dstStride+56(FP), AX
+	ADDQ         DI, DX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS 4(BX), Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       (R9), Y3, Y3
+	VFMADD213PS  (CX), Y2, Y3
+	VFMADD231PS  64(R9), Y1, Y3
+	VMOVUPS      Y3, (AX)
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       32(R9), Y4, Y4
+	VFMADD213PS  32(CX), Y2, Y4
+	VFMADD231PS  96(R9), Y1, Y4
+	VMOVUPS      Y4, 32(AX)
+	ADDQ         $0x08, BX
+	ADDQ         startStride+64(FP), CX
+	ADDQ         dstStride+56(FP), AX
+	ADDQ         DI, DX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS 4(BX), Y2
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       (R9), Y5, Y5
+	VFMADD213PS  (CX), Y2, Y5
+	VFMADD231PS  64(R9), Y1, Y5
+	VMOVUPS      Y5, (AX)
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       32(R9), Y6, Y6
+	VFMADD213PS  32(CX), Y2, Y6
+	VFMADD231PS  96(R9), Y1, Y6
+	VMOVUPS      Y6, 32(AX)
+	ADDQ         $0x08, BX
+	ADDQ         startStride+64(FP), CX
+	ADDQ         dstStride+56(FP), AX
+	ADDQ         DI, DX
+	DECQ         R8
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func byteStrip4AVX2(dst *float32, start *float32, a *uint8, spans *float32, b *int8, ahead *int8, factors *float32, dstStride int, startStride int, depth int, tiles int, step int)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·byteStrip4AVX2(SB), NOSPLIT, $0-96
+	MOVQ    dst+0(FP), AX
+	MOVQ    start+8(FP), CX
+	MOVQ    a+16(FP), DX
+	MOVQ    spans+24(FP), BX
+	MOVQ    ahead+40(FP), SI
+	MOVQ    depth+72(FP), DI
+	VMOVUPS lanes00010001<>+0(SB), Y0
+	MOVQ    tiles+80(FP), R8
+
+tile:
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	MOVQ   DX, R9
+	MOVQ   b+32(FP), R11
+	MOVQ   DI, R12
+	LEAQ   (DX)(DI*2), R10
+	SHRQ   $0x02, R12
+
+group:
+	PREFETCHT1   (SI)
+	ADDQ         step+88(FP), SI
+	VMOVUPS      (R11), Y9
+	VMOVUPS      32(R11), Y10
+	VBROADCASTSS (R9), Y11
+	VPMADDUBSW   Y9, Y11, Y12
+	VPMADDWD     Y0, Y12, Y12
+	VPADDD       Y12, Y1, Y1
+	VPMADDUBSW   Y10, Y11, Y11
+	VPMADDWD     Y0, Y11, Y11
+	VPADDD       Y11, Y2, Y2
+	VBROADCASTSS (R9)(DI*1), Y11
+	VPMADDUBSW   Y9, Y11, Y12
+	VPMADDWD     Y0, Y12, Y12
+	VPADDD       Y12, Y3, Y3
+	VPMADDUBSW   Y10, Y11, Y11
+	VPMADDWD     Y0, Y11, Y11
+	VPADDD       Y11, Y4, Y4
+	VBROADCASTSS (R10), Y11
+	VPMADDUBSW   Y9, Y11, Y12
+	VPMADDWD     Y0, Y12, Y12
+	VPADDD       Y12, Y5, Y5
+	VPMADDUBSW   Y10, Y11, Y11
+	VPMADDWD     Y0, Y11, Y11
+	VPADDD       Y11, Y6, Y6
+	VBROADCASTSS (R10)(DI*1), Y11
+	VPMADDUBSW   Y9, Y11, Y9
+	VPMADDWD     Y0, Y9, Y9
+	VPADDD       Y9, Y7, Y7
+	VPMADDUBSW   Y10, Y11, Y9
+	VPMADDWD     Y0, Y9, Y9
+	VPADDD       Y9, Y8, Y8
+	ADDQ         $0x40, R11
+	ADDQ         $0x04, R9
+	ADDQ         $0x04, R10
+	DECQ         R12
+	JNZ          group
+	MOVQ         factors+48(FP), R9
+	VBROADCASTSS (BX), Y9
+	VBROADCASTSS 4(BX), Y10
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       (R9), Y1, Y1
+	VFMADD213PS  (CX), Y10, Y1
+	VFMADD231PS  64(R9), Y9, Y1
+	VMOVUPS      Y1, (AX)
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       32(R9), Y2, Y2
+	VFMADD213PS  32(CX), Y10, Y2
+	VFMADD231PS  96(R9), Y9, Y2
+	VMOVUPS      Y2, 32(AX)
+	ADDQ         $0x08, BX
+	ADDQ         startStride+64(FP), CX
+	ADDQ         dstStride+56(FP), AX
+	ADDQ         DI, DX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS 4(BX), Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       (R9), Y3, Y3
+	VFMADD213PS  (CX), Y2, Y3
+	VFMADD231PS  64(R9), Y1, Y3
+	VMOVUPS      Y3, (AX)
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       32(R9), Y4, Y4
+	VFMADD213PS  32(CX), Y2, Y4
+	VFMADD231PS  96(R9), Y1, Y4
+	VMOVUPS      Y4, 32(AX)
+	ADDQ         $0x08, BX
+	ADDQ         startStride+64(FP), CX
+	ADDQ         dstStride+56(FP), AX
+	ADDQ         DI, DX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS 4(BX), Y2
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       (R9), Y5, Y5
+	VFMADD213PS  (CX), Y2, Y5
+	VFMADD231PS  64(R9), Y1, Y5
+	VMOVUPS      Y5, (AX)
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       32(R9), Y6, Y6
+	VFMADD213PS  32(CX), Y2, Y6
+	VFMADD231PS  96(R9), Y1, Y6
+	VMOVUPS      Y6, 32(AX)
+	ADDQ         $0x08, BX
+	ADDQ         startStride+64(FP), CX
+	ADDQ         dstStride+56(FP), AX
+	ADDQ         DI, DX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS 4(BX), Y2
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       (R9), Y7, Y7
+	VFMADD213PS  (CX), Y2, Y7
+	VFMADD231PS  64(R9), Y1, Y7
+	VMOVUPS      Y7, (AX)
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       32(R9), Y8, Y8
+	VFMADD213PS  32(CX), Y2, Y8
+	VFMADD231PS  96(R9), Y1, Y8
+	VMOVUPS      Y8, 32(AX)
+	ADDQ         $0x08, BX
+	ADDQ         startStride+64(FP), CX
+	ADDQ         dstStride+56(FP), AX
+	ADDQ         DI, DX
+	DECQ         R8
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func boundsAVX2(x *float32, n int) (low float32, high float32, poison float32)
+// Requires: AVX, SSE
+TEXT ·boundsAVX2(SB), NOSPLIT, $0-28
+	MOVQ    x+0(FP), AX
+	VMOVUPS (AX), Y0
+	VMOVUPS (AX), Y1
+	VXORPS  Y2, Y2, Y2
+	XORQ    CX, CX
+
+bounds:
+	VMOVUPS    (AX)(CX*4), Y3
+	VMINPS     Y3, Y0, Y0
+	VMAXPS     Y3, Y1, Y1
+	VSUBPS     Y3, Y3, Y3
+	VORPS      Y3, Y2, Y2
+	ADDQ       $0x08, CX
+	CMPQ       CX, n+8(FP)
+	JLT        bounds
+	VPERM2F128 $0x01, Y0, Y0, Y3
+	VMINPS     Y3, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y3
+	VMINPS     Y3, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y3
+	VMINPS     Y3, Y0, Y0
+	VPERM2F128 $0x01, Y1, Y1, Y3
+	VMAXPS     Y3, Y1, Y1
+	VPERMILPS  $0x4e, Y1, Y3
+	VMAXPS     Y3, Y1, Y1
+	VPERMILPS  $0xb1, Y1, Y3
+	VMAXPS     Y3, Y1, Y1
+	VPERM2F128 $0x01, Y2, Y2, Y3
+	VORPS      Y3, Y2, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VORPS      Y3, Y2, Y2
+	VPERMILPS  $0xb1, Y2, Y3
+	VORPS      Y3, Y2, Y2
+	VZEROUPPER
+	MOVSS      X0, low+16(FP)
+	MOVSS      X1, high+20(FP)
+	MOVSS      X2, poison+24(FP)
+	RET
+
+// func encodeAVX2(codes *uint8, x *float32, n int, low float32, inverse float32)
+// Requires: AVX, AVX2
+TEXT ·encodeAVX2(SB), NOSPLIT, $0-32
+	MOVQ         codes+0(FP), AX
+	MOVQ         x+8(FP), CX
+	VBROADCASTSS low+24(FP), Y0
+	VBROADCASTSS inverse+28(FP), Y1
+	XORQ         DX, DX
+
+encode:
+	VMOVUPS      (CX)(DX*4), Y2
+	VSUBPS       Y0, Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VCVTPS2DQ    Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPACKSSDW    X3, X2, X3
+	VPACKUSWB    X3, X3, X3
+	VMOVQ        X3, (AX)
+	ADDQ         $0x08, AX
+	ADDQ         $0x08, DX
+	CMPQ         DX, n+16(FP)
+	JLT          encode
+	VZEROUPPER
+	RET
+
 // func transposeAVX2(dst *float32, src *float32, dstStride int, srcStride int, blocks int)
 // Requires: AVX
 TEXT ·transposeAVX2(SB), NOSPLIT, $0-40

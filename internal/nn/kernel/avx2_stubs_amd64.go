@@ -23,6 +23,24 @@ func strip5AVX2(dst *float32, start *float32, a *float32, b *float32, ahead *flo
 func strip6AVX2(dst *float32, start *float32, a *float32, b *float32, ahead *float32, dstStride int, startStride int, aStride int, bStride int, depth int, tiles int, step int)
 
 //go:noescape
+func byteStrip1AVX2(dst *float32, start *float32, a *uint8, spans *float32, b *int8, ahead *int8, factors *float32, dstStride int, startStride int, depth int, tiles int, step int)
+
+//go:noescape
+func byteStrip2AVX2(dst *float32, start *float32, a *uint8, spans *float32, b *int8, ahead *int8, factors *float32, dstStride int, startStride int, depth int, tiles int, step int)
+
+//go:noescape
+func byteStrip3AVX2(dst *float32, start *float32, a *uint8, spans *float32, b *int8, ahead *int8, factors *float32, dstStride int, startStride int, depth int, tiles int, step int)
+
+//go:noescape
+func byteStrip4AVX2(dst *float32, start *float32, a *uint8, spans *float32, b *int8, ahead *int8, factors *float32, dstStride int, startStride int, depth int, tiles int, step int)
+
+//go:noescape
+func boundsAVX2(x *float32, n int) (low float32, high float32, poison float32)
+
+//go:noescape
+func encodeAVX2(codes *uint8, x *float32, n int, low float32, inverse float32)
+
+//go:noescape
 func transposeAVX2(dst *float32, src *float32, dstStride int, srcStride int, blocks int)
 
 //go:noescape

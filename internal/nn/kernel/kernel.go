@@ -1,4 +1,4 @@
-// Package kernel is the arithmetic of an encoder, in float32. It uses AVX2 and
+// Package kernel is the arithmetic of an encoder, in float32 and in bytes. It uses AVX2 and
 // FMA where the processor has them, and plain Go elsewhere or under the build
 // tag purego.
 //
@@ -14,7 +14,11 @@ type routines struct {
 	name string
 	// strip sets dst, which is Width columns wide, to start + a × b. ahead is
 	// what the next call will read as b, if known.
-	strip     func(dst, start, a, b Matrix, ahead []float32)
+	strip func(dst, start, a, b Matrix, ahead []float32)
+	// byteStrip is strip for bytes. The sums of codes are exact.
+	byteStrip func(dst, start Matrix, a byteBlock, b bytePanel, ahead []int8)
+	// quantize spreads x over the codes 0 to 255. Unless all of x is finite, the span is not.
+	quantize  func(codes []uint8, x []float32) span
 	transpose func(dst, src Matrix)
 	add       func(x, y []float32)
 	gelu      func(x []float32)

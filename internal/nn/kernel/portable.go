@@ -8,6 +8,8 @@ import (
 var portable = routines{
 	name:      "portable",
 	strip:     stripPortable,
+	byteStrip: byteStripPortable,
+	quantize:  quantizePortable,
 	transpose: transposePortable,
 	add:       addPortable,
 	gelu:      geluPortable,
@@ -31,6 +33,38 @@ func stripPortable(dst, start, a, b Matrix, _ []float32) {
 			*(*[8]float32)(dst.Row(i)[col:]) = [8]float32{s0, s1, s2, s3, s4, s5, s6, s7}
 		}
 	}
+}
+
+func byteStripPortable(dst, start Matrix, a byteBlock, b bytePanel, _ []int8) {
+	for i, span := range a.spans {
+		var sums [Width]int32
+		row := a.codes[i*a.depth:][:a.depth]
+		for k := 0; k < len(row); k += group {
+			x0, x1, x2, x3 := int32(row[k]), int32(row[k+1]), int32(row[k+2]), int32(row[k+3])
+			w := (*[group * Width]int8)(b.codes[k*Width:])
+			for col := range sums {
+				sums[col] += x0*int32(w[group*col]) + x1*int32(w[group*col+1]) + x2*int32(w[group*col+2]) + x3*int32(w[group*col+3])
+			}
+		}
+		from, to := start.Row(i), dst.Row(i)
+		for col, sum := range sums {
+			to[col] = from[col] + float32(sum)*b.factors.step[col]*span.step + span.low*b.factors.sum[col]
+		}
+	}
+}
+
+func quantizePortable(codes []uint8, x []float32) span {
+	s, inverse := spanning(slices.Min(x), slices.Max(x))
+	for i, v := range x {
+		codes[i] = uint8(round((v - s.low) * inverse))
+	}
+	return s
+}
+
+// spanning returns the span from low to high, and the inverse of its step.
+func spanning(low, high float32) (s span, inverse float32) {
+	step := (high - low) / math.MaxUint8
+	return span{low, step}, 1 / max(step, leastStep)
 }
 
 func transposePortable(dst, src Matrix) {

@@ -47,8 +47,8 @@ func (p *Packed) panel(k, col int) (panel Matrix, rest []float32) {
 // MulAdd sets dst to start + a × b. start may be dst itself; a must not overlap it.
 func MulAdd(dst, start, a Matrix, b *Packed) {
 	agree(a.Cols == b.depth && dst.Cols == b.cols && dst.Rows == a.Rows)
-	blocks := (a.Rows + blockRows - 1) / blockRows
-	height := (a.Rows + blocks - 1) / blocks
+	bands := (a.Rows + blockRows - 1) / blockRows
+	height := (a.Rows + bands - 1) / bands
 	for row := 0; row < a.Rows; row += height {
 		rows := min(height, a.Rows-row)
 		sums := start

@@ -21,6 +21,11 @@ func main() {
 	for rows := 1; rows <= tileRows; rows++ {
 		strip(rows)
 	}
+	for rows := 1; rows <= byteTileRows; rows++ {
+		byteStrip(rows)
+	}
+	bounds()
+	encode()
 	transpose()
 	add()
 	gelu()
