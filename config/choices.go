@@ -53,6 +53,9 @@ const (
 	RefuseUnchecked  OnUnchecked = "refuse"
 )
 
+// Precision is that of the embedded models' dense layers.
+type Precision string
+
 // Detail is how much of the result a client gets.
 type Detail string
 
@@ -82,6 +85,7 @@ func init() {
 	allow(levels...)
 	allow(FromSources, FromPrompt, FromTools)
 	allow(EmbeddedKind, SystemOneKind, ChatKind, ModerationsKind)
+	allow[Precision]("int8", "fp32")
 	allow(FailOpen, FailClosed)
 	allow(ground.Categories...)
 	allow(ground.Ignore, ground.Flag, ground.Withhold, ground.Support)

@@ -97,6 +97,8 @@ func (u Upstream) RejectsDocuments() bool {
 type Models struct {
 	Dir     string `yaml:"dir"`
 	Workers int    `yaml:"workers"`
+	// Precision is "" to leave the choice to each model.
+	Precision Precision `yaml:"precision"`
 }
 
 // Retention says how long each kind of record is kept.

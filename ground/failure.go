@@ -19,6 +19,8 @@ const (
 	JudgeOutputTruncated Failure = "judge_output_truncated"
 	ClaimTooLong         Failure = "claim_too_long"
 	UnsupportedLanguage  Failure = "unsupported_language"
+	// Overloaded marks work that was turned away because it would have missed its deadline.
+	Overloaded Failure = "overloaded"
 	// EvidenceTruncated marks a claim that failed against evidence which had been cut short.
 	EvidenceTruncated Failure = "evidence_truncated"
 	// SectionNotInSources marks a claim that cites only a section whose text the model was not given.

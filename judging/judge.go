@@ -44,6 +44,7 @@ func NewEmbedded(name string, models, builtIn *embedded.Models) *Judge {
 			return models.Injected(ctx, injection.Reveal(text))
 		}
 	}
+	injected = remembered(injected)
 	return &Judge{
 		name: name + "@" + claims.Revision(), claims: claims, scope: scope.New(builtIn).Judge, local: local,
 		passage: func(ctx context.Context, query passages.Query) (passages.Scores, error) {

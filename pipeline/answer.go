@@ -178,7 +178,7 @@ func (t *turn) generate(ctx context.Context) (*upstream.Response, error) {
 	outgoing := t.outgoing
 	outgoing.Parsed, outgoing.Body = t.request, t.request.Patched(patch)
 	outgoing.Question, outgoing.Sources = t.readings()[0], slices.Concat(t.sources, t.found)
-	ctx, end := t.stage(ctx, stageChat)
+	ctx, end := t.stage(t.inLine(ctx, t.agent.Name, stageChat), stageChat)
 	t.endChat = sync.OnceFunc(func() { end("") })
 	response, err := t.upstreams[t.agent.Upstream].Do(ctx, outgoing)
 	if err == nil && response.Status/100 == 2 {

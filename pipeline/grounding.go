@@ -50,7 +50,7 @@ func (p *Pipeline) Grounding(ctx context.Context, method string, body []byte) (j
 	if len(request.Question)+len(request.Response)+len(source) > maxGroundingBytes {
 		return judging.Grounding{}, openai.Invalid("limit_exceeded", "", "question, response and context are over the limit of %d MiB in all", maxGroundingBytes>>20)
 	}
-	return judging.MeasureGrounding(ctx, p.bench.builtIn, request.Question, request.Response, source)
+	return judging.MeasureGrounding(p.inLine(ctx, "", "grounding"), p.bench.builtIn, request.Question, request.Response, source)
 }
 
 // GroundingClaims is Check for a body like Grounding's. Markers are optional.

@@ -12,6 +12,7 @@ import (
 	"plumbline/internal/decide"
 	"plumbline/internal/embedded"
 	"plumbline/internal/limit"
+	"plumbline/internal/nn"
 	"plumbline/internal/outside"
 	"plumbline/internal/systemone"
 	"plumbline/judging"
@@ -57,7 +58,7 @@ type decider interface {
 
 func newBench(cfg *config.Config, progress io.Writer) *bench {
 	b := &bench{judges: map[string]*judging.Judge{}, models: map[string]*embedded.Models{}, deciders: map[string]decider{}}
-	options := embedded.Options{Dir: cfg.Models.Dir, Workers: cfg.Models.Workers, Progress: progress}
+	options := embedded.Options{Dir: cfg.Models.Dir, Workers: cfg.Models.Workers, Precision: nn.Precision(cfg.Models.Precision), Progress: progress}
 	for name, judge := range cfg.Judges {
 		switch judge.Kind {
 		case config.EmbeddedKind:

@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	chatCheck    = "chat"
-	unknownModel = "unknown"
+	chatCheck       = "chat"
+	moderationCheck = "moderation"
+	unknownModel    = "unknown"
 	// maxModelNames bounds the names, beside the configured ones, that get a ledger line of their own.
 	maxModelNames = 200
 	nanos         = 1e9
@@ -67,11 +68,13 @@ func (p *Pipeline) spend(who payer, check, model string, usage *openai.Usage) {
 	}
 }
 
-// metered puts a check's requests to outside judges in the ledger. An embedded judge gets one line for the check.
+// metered gives a check its place in line, and puts its requests to outside
+// judges in the ledger. An embedded judge gets one line for the check.
 func (p *Pipeline) metered(ctx context.Context, who payer, check, judge string) context.Context {
 	if !p.options.Serving {
 		return ctx
 	}
+	ctx = p.inLine(ctx, who.agent, check)
 	if p.config.Judges[judge].Kind == config.EmbeddedKind {
 		p.spend(who, check, config.EmbeddedJudge, &openai.Usage{})
 	}

@@ -70,7 +70,7 @@ func (t *turn) candidates(ctx context.Context) ([]ground.Passage, error) {
 	if t.agent.Passages {
 		query.Limit = t.config.Checks.Passages.Candidates
 	}
-	ctx, end := t.stage(ctx, stageRetrieval)
+	ctx, end := t.stage(t.inLine(ctx, t.agent.Name, stageRetrieval), stageRetrieval)
 	defer end("")
 	return t.library.find(ctx, t.agent, query)
 }
@@ -89,7 +89,7 @@ func (t *turn) choose(ctx context.Context, candidates []ground.Passage) {
 			t.drop(drop.Passage, drop.Reason)
 		}
 		candidates, conflicting = sifted.Evidence, sifted.Conflicting
-	case t.needsEvidence() && !t.bench.judges[config.EmbeddedJudge].Relevant(ctx, t.readings(), candidates, float64(checks.RelevanceFloor)):
+	case t.needsEvidence() && !t.bench.judges[config.EmbeddedJudge].Relevant(t.inLine(ctx, t.agent.Name, stagePassages), t.readings(), candidates, float64(checks.RelevanceFloor)):
 		for _, candidate := range candidates {
 			t.drop(candidate, ground.DroppedIrrelevant)
 		}

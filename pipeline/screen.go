@@ -24,7 +24,7 @@ func (t *turn) screenInput(ctx context.Context) {
 	screenings := make([]ground.Screening, len(exchanges))
 	var group errgroup.Group
 	group.SetLimit(screenedAtOnce)
-	ctx, end := t.judged(ctx, stageInput, "moderation", t.config.Checks.Moderation.Judge)
+	ctx, end := t.judged(ctx, stageInput, moderationCheck, t.config.Checks.Moderation.Judge)
 	// The timeout is for the whole conversation, so the newest goes first.
 	ctx, cancel := context.WithTimeout(ctx, t.config.Checks.Moderation.Timeout)
 	defer cancel()
@@ -98,7 +98,7 @@ func (t *turn) screenOutput(ctx context.Context, d *draft) {
 	if !t.agent.Moderated || t.decision != nil || d.withheld != nil || d.output != nil && size == d.screened {
 		return
 	}
-	ctx, end := t.judged(ctx, stageOutput, "moderation", t.config.Checks.Moderation.Judge)
+	ctx, end := t.judged(ctx, stageOutput, moderationCheck, t.config.Checks.Moderation.Judge)
 	screening := t.bench.moderator.Screen(ctx, t.responses.Output, d.written.String(), openai.Unescape(d.aside.String()))
 	end(screening.Unchecked)
 	d.output, d.screened = &screening, size
@@ -150,7 +150,7 @@ func (p *Pipeline) Moderate(ctx context.Context, agent config.Settings, body []b
 	if err != nil {
 		return nil, err
 	}
-	ctx = p.metered(ctx, payerOf(ctx, &agent), "moderation", p.config.Checks.Moderation.Judge)
+	ctx = p.metered(ctx, payerOf(ctx, &agent), moderationCheck, p.config.Checks.Moderation.Judge)
 	moderator := p.bench.moderator
 	scores := make([]moderation.Scores, len(texts))
 	for i, text := range texts {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
+	"plumbline/ground"
 	"plumbline/internal/openai"
 	"plumbline/internal/outside"
 	"plumbline/internal/upstream"
@@ -60,6 +61,8 @@ func (s *Server) describe(err error) *httpError {
 		return fault(http.StatusForbidden, "ceiling_exceeded", "%v; the server's log names it", err)
 	case errors.Is(err, pipeline.ErrModerationUnavailable):
 		return fault(http.StatusServiceUnavailable, "moderation_unavailable", "%v", err)
+	case errors.Is(err, ground.Overloaded):
+		return &httpError{status: http.StatusServiceUnavailable, code: string(ground.Overloaded), message: "Plumbline has too much work to take this request", retryAfter: 1}
 	case errors.Is(err, context.Canceled):
 		// A client that left reads nothing, so only a shutdown is ever told this.
 		return fault(http.StatusServiceUnavailable, "cancelled", "the request was cancelled")

@@ -13,6 +13,7 @@ import (
 // rows orders the packages. Each imports only from rows above its own, and from its own subpackages.
 var rows = [][]string{
 	{"ground"},
+	{"internal/queue"},
 	{"internal/textfile", "internal/outside", "internal/logistic", "internal/testenv"},
 	{"config", "internal/openai", "internal/nn", "internal/decide", "internal/telemetry", "internal/limit", "internal/store"},
 	{"internal/upstream", "internal/systemone", "internal/chatjudge", "internal/embedded"},

@@ -31,7 +31,7 @@ func (m *Models) Classify(ctx context.Context, job Job, text string) (map[string
 	highest := map[string]float64{}
 	for _, window := range windows(classifier.tokens.Encode(text), room, room/8) {
 		sequence := classifier.tokens.Single(window)
-		scores, err := m.run(ctx, classifier.network.Classify, sequence.IDs, sequence.Types)
+		scores, err := m.run(ctx, classifier.network.Classify, sequence, classifier.network.Cost(len(sequence.IDs)))
 		if err != nil {
 			return nil, err
 		}

@@ -52,7 +52,7 @@ func (m *Models) embed(ctx context.Context, embedder model, text string) ([]floa
 	var sum []float32
 	for _, window := range windows(embedder.tokens.Encode(text), room, 0) {
 		sequence := embedder.tokens.Single(window)
-		vector, err := m.run(ctx, embedder.network.Mean, sequence.IDs, sequence.Types)
+		vector, err := m.run(ctx, embedder.network.Mean, sequence, embedder.network.Cost(len(sequence.IDs)))
 		if err != nil {
 			return nil, err
 		}

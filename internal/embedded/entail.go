@@ -22,7 +22,7 @@ func (m *Models) Entail(ctx context.Context, premise, hypothesis string) (Entail
 	if window := judge.network.Window(); len(sequence.IDs) > window {
 		return Entailment{}, fmt.Errorf("%w: %d tokens, and the limit is %d", ErrTooLong, len(sequence.IDs), window)
 	}
-	logits, err := m.run(ctx, judge.network.Classify, sequence.IDs, sequence.Types)
+	logits, err := m.run(ctx, judge.network.Classify, sequence, judge.network.Cost(len(sequence.IDs)))
 	if err != nil {
 		return Entailment{}, err
 	}

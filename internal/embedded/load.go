@@ -107,7 +107,7 @@ func (m *Models) open(job Job) (model, error) {
 		group     sync.WaitGroup
 	)
 	group.Go(func() { opened.tokens, tokensErr = tokenizer.Load(filepath.Join(dir, "tokenizer.json")) })
-	opened.network, err = nn.Load(dir, m.precision)
+	opened.network, err = nn.Load(dir, m.precisionOf(job))
 	group.Wait()
 	if err == nil && tokensErr != nil {
 		err = errors.Join(tokensErr, opened.network.Close())

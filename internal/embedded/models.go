@@ -11,10 +11,10 @@ import (
 	"runtime"
 	"sync"
 
-	"golang.org/x/sync/semaphore"
-
 	"plumbline/internal/nn"
 	"plumbline/internal/nn/hub"
+	"plumbline/internal/nn/tokenizer"
+	"plumbline/internal/queue"
 )
 
 var (
@@ -31,7 +31,8 @@ type Options struct {
 	// Workers is the most passes that run at once. Zero means one for each
 	// core but one, and both cores of a machine that has two.
 	Workers int
-	// Precision is that of the models. Zero means float32.
+	// Precision is that of all the models. Zero means int8 for the built-in
+	// ones, whose loss from it is measured, and fp32 for others.
 	Precision nn.Precision
 	// Progress is shown the downloads. Nil shows nothing.
 	Progress io.Writer
@@ -41,21 +42,23 @@ type Options struct {
 }
 
 // Models is the set of local models. It is safe for concurrent use. Passes run
-// in a bounded pool, in order of arrival; a call whose context ends, waiting or
-// running, returns the context's error.
+// in a bounded pool, which may shed them (see package queue); a call whose
+// context ends, waiting or running, returns the context's error.
 type Models struct {
 	hub       hub.Client
 	sources   map[Job]source
 	precision nn.Precision
 	recent    *recent
 	workers   int
-	pool      *semaphore.Weighted
+	pool      *queue.Queue
 
 	life context.Context // ends at Close
 	end  context.CancelFunc
 
 	mu    sync.Mutex
 	loads map[Job]*load
+	// running counts the passes. None is added once life has ended.
+	running sync.WaitGroup
 }
 
 // New loads and fetches nothing: each model is loaded when first needed.
@@ -72,7 +75,7 @@ func New(options Options) *Models {
 		precision: options.Precision,
 		recent:    newRecent(),
 		workers:   workers,
-		pool:      semaphore.NewWeighted(int64(workers)),
+		pool:      queue.New(workers),
 		life:      life,
 		end:       end,
 		loads:     map[Job]*load{},
@@ -100,6 +103,22 @@ func (m *Models) Revision(job Job) string {
 		return ""
 	}
 	return source.revision()
+}
+
+// Arithmetic is Revision with the precision, which also decides a model's outputs.
+func (m *Models) Arithmetic(job Job) string {
+	return m.Revision(job) + "+" + string(m.precisionOf(job))
+}
+
+func (m *Models) precisionOf(job Job) nn.Precision {
+	switch {
+	case m.precision != "":
+		return m.precision
+	case m.Custom(job):
+		return nn.Float32
+	default:
+		return nn.Int8
+	}
 }
 
 // Pull downloads the models that are not on disk yet, and loads none.
@@ -148,10 +167,7 @@ func (m *Models) Close() error {
 	m.loads = nil
 	m.mu.Unlock()
 
-	if err := m.pool.Acquire(context.Background(), int64(m.workers)); err != nil {
-		return err
-	}
-	defer m.pool.Release(int64(m.workers))
+	m.running.Wait()
 	var errs []error
 	for _, l := range loads {
 		if <-l.done; l.err == nil {
@@ -165,13 +181,19 @@ func (m *Models) Close() error {
 type pass func(ctx context.Context, ids, types []int32) ([]float32, error)
 
 // run waits for a place in the pool, and does one pass in it.
-func (m *Models) run(ctx context.Context, do pass, ids, types []int32) ([]float32, error) {
-	if err := m.pool.Acquire(ctx, 1); err != nil {
+func (m *Models) run(ctx context.Context, do pass, sequence tokenizer.Sequence, cost int) ([]float32, error) {
+	leave, err := m.pool.Enter(ctx, queue.TicketOf(ctx), cost)
+	if err != nil {
 		return nil, err
 	}
-	defer m.pool.Release(1)
+	defer leave()
+	m.mu.Lock()
 	if m.life.Err() != nil {
+		m.mu.Unlock()
 		return nil, ErrClosed
 	}
-	return do(ctx, ids, types)
+	m.running.Add(1)
+	m.mu.Unlock()
+	defer m.running.Done()
+	return do(ctx, sequence.IDs, sequence.Types)
 }

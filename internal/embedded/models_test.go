@@ -13,6 +13,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+
+	"plumbline/internal/nn/tokenizer"
 )
 
 // mirrored returns models with an empty folder, and a mirror that serves the
@@ -124,7 +126,7 @@ func TestPoolIsBoundedOrderlyAndDrainedByClose(t *testing.T) {
 					started <- id
 					<-finish
 					return nil, nil
-				}, nil, nil)
+				}, tokenizer.Sequence{}, 1)
 				result <- err
 			}()
 			synctest.Wait()

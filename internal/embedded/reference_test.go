@@ -9,13 +9,14 @@ import (
 	"sync"
 	"testing"
 
+	"plumbline/internal/nn"
 	"plumbline/internal/nn/tokenizer"
 	"plumbline/internal/testenv"
 )
 
-// shared is embeddedtest's, which this package's own tests cannot import.
+// shared is in fp32, so that outputs can be held close to the references.
 var shared = sync.OnceValues(func() (*Models, error) {
-	m := New(Options{})
+	m := New(Options{Precision: nn.Float32})
 	return m, m.Pull(context.Background())
 })
 
@@ -84,25 +85,36 @@ func furthest(a, b []float32) (gap float64) {
 }
 
 func TestOutputsMatchTransformers(t *testing.T) {
-	for _, job := range builtInJobs {
-		t.Run(string(job), func(t *testing.T) {
-			loaded := must(realModels(t).model(t.Context(), job))
-			longest, worst := 0, 0.0
-			for i, want := range references(job) {
-				got := loaded.sequence(want.Texts)
-				if !slices.Equal(got.IDs, want.IDs) || !slices.Equal(got.Types, want.Types) {
-					t.Errorf("row %d: tokens %v, want %v %v", i, got, want.IDs, want.Types)
-				}
-				gap := furthest(must(loaded.pass(job)(t.Context(), want.IDs, want.Types)), want.Output)
-				if !(gap <= 1e-3) {
-					t.Errorf("row %d (%d tokens): off by %g", i, len(want.IDs), gap)
-				}
-				longest, worst = max(longest, len(want.IDs)), max(worst, gap)
-			}
-			if longest < 490 {
-				t.Errorf("the longest fixture has only %d tokens", longest)
-			}
-			t.Logf("off by at most %.1g, with up to %d tokens", worst, longest)
-		})
+	realModels(t)
+	for precision, tolerances := range map[nn.Precision]map[Job]float64{
+		nn.Float32: {Embed: 1e-3, Rerank: 1e-3, Entail: 1e-3},
+		nn.Int8:    {Embed: 0.2, Rerank: 0.3, Entail: 0.5},
+	} {
+		models := New(Options{Precision: precision})
+		defer models.Close()
+		for job, tolerance := range tolerances {
+			t.Run(string(job)+"/"+string(precision), func(t *testing.T) {
+				matchReferences(t, must(models.model(t.Context(), job)), job, tolerance)
+			})
+		}
 	}
+}
+
+func matchReferences(t *testing.T, loaded model, job Job, tolerance float64) {
+	longest, worst := 0, 0.0
+	for i, want := range references(job) {
+		got := loaded.sequence(want.Texts)
+		if !slices.Equal(got.IDs, want.IDs) || !slices.Equal(got.Types, want.Types) {
+			t.Errorf("row %d: tokens %v, want %v %v", i, got, want.IDs, want.Types)
+		}
+		gap := furthest(must(loaded.pass(job)(t.Context(), want.IDs, want.Types)), want.Output)
+		if !(gap <= tolerance) {
+			t.Errorf("row %d (%d tokens): off by %g", i, len(want.IDs), gap)
+		}
+		longest, worst = max(longest, len(want.IDs)), max(worst, gap)
+	}
+	if longest < 490 {
+		t.Errorf("the longest fixture has only %d tokens", longest)
+	}
+	t.Logf("off by at most %.1g, with up to %d tokens", worst, longest)
 }

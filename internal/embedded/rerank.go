@@ -38,7 +38,7 @@ func (m *Models) Rerank(ctx context.Context, query, passage string) (float64, er
 	for _, asked := range likeliest(ranker.splitQuery(query), text) {
 		for _, part := range parts {
 			sequence := ranker.tokens.Pair(asked, part)
-			logits, err := m.run(ctx, ranker.network.Classify, sequence.IDs, sequence.Types)
+			logits, err := m.run(ctx, ranker.network.Classify, sequence, ranker.network.Cost(len(sequence.IDs)))
 			if err != nil {
 				return 0, err
 			}

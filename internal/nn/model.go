@@ -58,6 +58,14 @@ func (m *Model) Close() error { return m.file.Close() }
 // Window returns the most tokens that a pass takes.
 func (m *Model) Window() int { return m.window }
 
+// Cost is roughly in proportion to the time of a pass over so many tokens, across models.
+func (m *Model) Cost(tokens int) int {
+	// Reading the weights takes about as long as this many tokens do.
+	const overhead = 4
+	width := m.words.Cols
+	return max(1, len(m.layers)*(tokens+overhead)*width/64*(3*width+tokens)/1024)
+}
+
 // Labels returns the classes in the order of the logits, or nil if the model has no classifier.
 func (m *Model) Labels() []string { return slices.Clone(m.labels) }
 

@@ -52,7 +52,7 @@ func fitClaims(ctx context.Context, opts options, flags claimFlags, out, progres
 	}
 	models := embedded.New(embedded.Options{Workers: opts.workers, Progress: progress})
 	defer models.Close()
-	outputs, err := openCache[embedded.Entailment](opts.cache, "entail", models.Revision(embedded.Entail))
+	outputs, err := openCache[embedded.Entailment](opts.cache, "entail", models.Arithmetic(embedded.Entail))
 	if err != nil {
 		return err
 	}

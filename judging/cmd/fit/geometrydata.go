@@ -44,7 +44,7 @@ type geometryPoint struct {
 }
 
 func readGeometry(ctx context.Context, opts options, models *embedded.Models) ([]geometryPoint, error) {
-	vectors, err := openCache[[]byte](opts.cache, "geometry", models.Revision(embedded.Embed))
+	vectors, err := openCache[[]byte](opts.cache, "geometry", models.Arithmetic(embedded.Embed))
 	if err != nil {
 		return nil, err
 	}

@@ -77,7 +77,7 @@ func (r injectionRun) fitAndReport(ctx context.Context, opts options) error {
 	}
 	models := embedded.New(embedded.Options{Workers: opts.workers, Progress: r.progress})
 	defer models.Close()
-	outputs, err := openCache[[][]float32](opts.cache, "injection", models.Revision(embedded.Embed))
+	outputs, err := openCache[[][]float32](opts.cache, "injection", models.Arithmetic(embedded.Embed))
 	if err != nil {
 		return err
 	}

@@ -43,7 +43,7 @@ func fitModeration(ctx context.Context, opts options, out, progress io.Writer) e
 	}
 	models := embedded.New(embedded.Options{Workers: opts.workers, Progress: progress})
 	defer models.Close()
-	outputs, err := openCache[[]byte](opts.cache, "harm", models.Revision(embedded.Embed))
+	outputs, err := openCache[[]byte](opts.cache, "harm", models.Arithmetic(embedded.Embed))
 	if err != nil {
 		return err
 	}

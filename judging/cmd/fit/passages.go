@@ -70,12 +70,12 @@ func (m *passageModels) workers() int { return m.entailer.models.Workers() }
 func withPassageModels(opts options, progress io.Writer, use func(*passageModels) error) error {
 	models := embedded.New(embedded.Options{Workers: opts.workers, Progress: progress})
 	defer models.Close()
-	entailments, err := openCache[embedded.Entailment](opts.cache, "entail", models.Revision(embedded.Entail))
+	entailments, err := openCache[embedded.Entailment](opts.cache, "entail", models.Arithmetic(embedded.Entail))
 	if err != nil {
 		return err
 	}
 	defer entailments.Close()
-	logits, err := openCache[float64](opts.cache, "rerank", models.Revision(embedded.Rerank))
+	logits, err := openCache[float64](opts.cache, "rerank", models.Arithmetic(embedded.Rerank))
 	if err != nil {
 		return err
 	}

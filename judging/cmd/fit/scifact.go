@@ -54,7 +54,7 @@ func searchCorpus(ctx context.Context, opts options, models *embedded.Models, di
 	if err != nil {
 		return nil, err
 	}
-	vectors, err := openCache[[]byte](opts.cache, "vectors", models.Revision(embedded.Embed))
+	vectors, err := openCache[[]byte](opts.cache, "vectors", models.Arithmetic(embedded.Embed))
 	if err != nil {
 		return nil, err
 	}

@@ -50,7 +50,7 @@ func runScope(ctx context.Context, opts options, mistakes bool, out, progress io
 	}
 	models := embedded.New(embedded.Options{Workers: opts.workers, Progress: progress})
 	defer models.Close()
-	vectors, err := openCache[[]float32](opts.cache, "scope", models.Revision(embedded.Embed))
+	vectors, err := openCache[[]float32](opts.cache, "scope", models.Arithmetic(embedded.Embed))
 	if err != nil {
 		return err
 	}

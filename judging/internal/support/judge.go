@@ -52,8 +52,8 @@ func (j *Judge) With(fit Fit) *Judge { return &Judge{j.model, fit, j.shelf} }
 // Revision changes with the fit, and with the model if that can name its revision.
 func (j *Judge) Revision() string {
 	revision := ""
-	if model, ok := j.model.(interface{ Revision(embedded.Job) string }); ok {
-		revision = model.Revision(embedded.Entail)
+	if model, ok := j.model.(interface{ Arithmetic(embedded.Job) string }); ok {
+		revision = model.Arithmetic(embedded.Entail)
 	}
 	return j.fit.digest(revision)
 }
