@@ -139,7 +139,11 @@ func (k *link) take(id string, rules []Rule) (*Refusal, error) {
 	}
 	args = append(args, Rule{Kind: Rate}.key())
 	reply, err := ask(k, func(ctx context.Context) ([]int64, error) {
-		return takeScript.Run(ctx, k.client, keys, args...).Int64Slice()
+		reply, err := takeScript.Run(ctx, k.client, keys, args...).Int64Slice()
+		if err == nil && (len(reply) != 2 || reply[0] < 0 || reply[0] > int64(len(rules))) {
+			return nil, errMisfit
+		}
+		return reply, err
 	})
 	if err != nil || reply[0] == 0 {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"plumbline/internal/fake"
 	"plumbline/internal/testenv"
 )
 
@@ -162,6 +163,18 @@ func TestAnOutageFallsBackAndRecovers(t *testing.T) {
 		}
 		return refused != nil
 	})
+}
+
+func TestAReplyThatDoesNotFitIsAnOutage(t *testing.T) {
+	for _, reply := range []string{"*0\r\n", "*1\r\n:1\r\n", "*2\r\n:2\r\n:0\r\n", "*2\r\n:-1\r\n:0\r\n"} {
+		server := fake.NewRedis(map[string]string{"evalsha": reply})
+		client := redis.NewClient(&redis.Options{Addr: server.Addr().String()})
+		l, rule := New(&Tally{}, client, slog.New(slog.DiscardHandler)), Rule{Rate, "key", 1}
+		admitted(t, l, rule)
+		refusedBy(t, l, rule, rule)
+		l.Close()
+		_, _ = client.Close(), server.Close()
+	}
 }
 
 func TestSpendingCountsEachChargeOnceAndRenews(t *testing.T) {

@@ -21,7 +21,10 @@ const (
 	renewals = 10
 )
 
-var errDown = errors.New("redis is down")
+var (
+	errDown   = errors.New("redis is down")
+	errMisfit = errors.New("redis sent a reply that does not fit the command")
+)
 
 // link is the way to Redis. After one failure no request uses it, until a renewal has succeeded.
 type link struct {

@@ -17,6 +17,8 @@ const (
 	formatKey = shared + "format"
 )
 
+var errMisfit = errors.New("redis sent a reply that does not fit the command")
+
 // redisStore is the store that replicas share.
 type redisStore struct {
 	*buffer
@@ -51,6 +53,9 @@ func (r *redisStore) read(ctx context.Context, queue func(redis.Pipeliner)) erro
 	queue(pipe)
 	if _, err := pipe.Exec(ctx); err != nil {
 		return err
+	}
+	if len(format.Val()) != 1 {
+		return errMisfit
 	}
 	if text, ok := format.Val()[0].(string); ok {
 		found, err := strconv.Atoi(text)

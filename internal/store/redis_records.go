@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"time"
 
@@ -59,7 +60,11 @@ func (r *redisStore) PutResult(ctx context.Context, ids []string, owner string, 
 }
 
 func (r *redisStore) Result(ctx context.Context, id, owner string) ([]byte, error) {
-	return r.get(ctx, resultKey(id, owner))
+	body, err := r.get(ctx, resultKey(id, owner))
+	if err == nil && !json.Valid(body) {
+		return nil, errMisfit
+	}
+	return body, err
 }
 
 func (r *redisStore) PutCapture(ctx context.Context, id string, body []byte, keep time.Duration) error {
