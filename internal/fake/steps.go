@@ -5,6 +5,7 @@ import (
 	"compress/zlib"
 	"context"
 	"io"
+	"net"
 	"net/http"
 	"strconv"
 	"time"
@@ -140,3 +141,14 @@ func Stall() Step { return Wait(nil) }
 
 // Drop cuts the connection without ending the reply.
 func Drop() Step { return func(*Reply) { panic(http.ErrAbortHandler) } }
+
+// Reset is Drop with a TCP reset, which may overtake what was sent before it.
+func Reset() Step {
+	return func(r *Reply) {
+		if conn, _, err := http.NewResponseController(r.http).Hijack(); err == nil {
+			_ = conn.(*net.TCPConn).SetLinger(0)
+			_ = conn.Close()
+		}
+		Drop()(r)
+	}
+}

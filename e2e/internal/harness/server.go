@@ -1,13 +1,13 @@
 package harness
 
 import (
-	"bytes"
 	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -16,6 +16,9 @@ import (
 
 // startTimeout leaves time for a first run to download the models.
 const startTimeout = 5 * time.Minute
+
+// shownLog is how many of the log's last bytes a failed test shows.
+const shownLog = 32 << 10
 
 // Server is a running "plumbline serve".
 type Server struct {
@@ -44,7 +47,8 @@ func Start(t testing.TB, yaml string, env ...string) *Server {
 			t.Errorf("the server did not stop cleanly: %v", err)
 		}
 		if t.Failed() {
-			t.Logf("server log:\n%s", s.Log())
+			log := s.Log()
+			t.Logf("server log:\n%s", log[max(len(log)-shownLog, 0):])
 		}
 	})
 	s.awaitReady(t)
@@ -160,7 +164,7 @@ func (s *Server) Stop() error {
 
 type lockedBuffer struct {
 	mu     sync.Mutex
-	buffer bytes.Buffer
+	buffer strings.Builder
 }
 
 func (b *lockedBuffer) Write(p []byte) (int, error) {
