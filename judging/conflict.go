@@ -2,15 +2,15 @@ package judging
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"plumbline/ground"
+	"plumbline/judging/internal/words/pattern"
 )
 
 // disagreement matches the words with which an answer sets two accounts against each other, or corrects the question.
-var disagreement = regexp.MustCompile(`(?i)\b(?:conflict\w*|disagree\w*|contradict\w*|inconsisten\w*|discrepan\w*|differs?|differing|mismatch\w*|at odds|` +
+var disagreement = pattern.MustCompile(`(?i)\b(?:conflict\w*|disagree\w*|contradict\w*|inconsisten\w*|discrepan\w*|differs?|differing|mismatch\w*|at odds|` +
 	`(?:do|does)(?: not|n['’]t) (?:agree|match)|different (?:\pL+ )?(?:answers|figures|numbers|amounts|periods|information|things)|contrary to|whereas|` +
 	`on the other hand|(?:however|but|while|although|yet)\b[^.]{0,80}\b(?:says?|states?|gives?|lists?|shows?|according to)|actually|in fact|` +
 	`incorrect|mistaken|not (?:correct|right|true|the case))\b|, not\b|^\W*no[,.]`)

@@ -2,11 +2,11 @@ package judging
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"plumbline/ground"
+	"plumbline/judging/internal/words/pattern"
 )
 
 const (
@@ -17,18 +17,18 @@ const (
 )
 
 var (
-	attribution = regexp.MustCompile(`(?i)\b(?:\pL+ ` + reportingVerb + `|according to \pL+|(?:as )?per (?:the|your) \pL+|reportedly|allegedly|self-reported|` +
+	attribution = pattern.MustCompile(`(?i)\b(?:\pL+ ` + reportingVerb + `|according to \pL+|(?:as )?per (?:the|your) \pL+|reportedly|allegedly|self-reported|` +
 		`by (?:your|their|his|her) (?:own )?account|(?:from|based on) what you|in (?:your|their|his|her) (?:own )?words)\b`)
-	pastVersion = regexp.MustCompile(`(?i)\b(?:` + oldDocument + `|previously|formerly|originally|used to (?:be|have|get|cost|allow|take|receive|pay|give)|` +
+	pastVersion = pattern.MustCompile(`(?i)\b(?:` + oldDocument + `|previously|formerly|originally|used to (?:be|have|get|cost|allow|take|receive|pay|give)|` +
 		`no longer (?:in force|current|applies|valid)|superseded|in the past,|(?:until|before) (?:\pL+ )?(?:19|20)\d\d)`)
 	// leadingFrame matches who or what is said to say the rest of a sentence.
-	leadingFrame = regexp.MustCompile(`(?i)^(?:(?:according to|as per|per|under|in|based on) [^,]{1,80},|previously,?|formerly,?|[^,.]{1,60}? ` +
+	leadingFrame = pattern.MustCompile(`(?i)^(?:(?:according to|as per|per|under|in|based on) [^,]{1,80},|previously,?|formerly,?|[^,.]{1,60}? ` +
 		reportingVerb + `(?: that)?[,:]?) `)
 )
 
 // ownWords reports whether the claim has a match that it did not copy from the passage.
-func ownWords(pattern *regexp.Regexp, claim string, p ground.Passage) bool {
-	return slices.ContainsFunc(pattern.FindAllString(claim, -1), func(match string) bool {
+func ownWords(phrases *pattern.Pattern, claim string, p ground.Passage) bool {
+	return slices.ContainsFunc(phrases.FindAllString(claim, -1), func(match string) bool {
 		return !strings.Contains(p.Text, match)
 	})
 }
@@ -58,6 +58,9 @@ func (q *inquiry) firm(passages []ground.Passage) []ground.Passage {
 // withoutFrames drops "The customer says" and "Under the old terms," for the
 // judge: a source does not speak of itself that way.
 func withoutFrames(statement string, evidence []ground.Passage) string {
+	if !slices.ContainsFunc(evidence, func(p ground.Passage) bool { return p.Provenance.Hearsay() || p.Superseded }) {
+		return statement
+	}
 	frame := leadingFrame.FindString(statement)
 	for _, p := range evidence {
 		if frame != "" && (p.Provenance.Hearsay() && ownWords(attribution, frame, p) || p.Superseded && !strings.Contains(p.Text, frame)) {

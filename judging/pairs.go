@@ -64,7 +64,11 @@ func (q *inquiry) judgeCited(ctx context.Context, claim *ground.Claim) {
 	var judged sync.WaitGroup
 	for i, source := range q.evidence {
 		call := q.ask(ctx, q.statement, source)
-		judged.Go(func() { pairs[i] = call() })
+		if i == len(pairs)-1 {
+			pairs[i] = call()
+		} else {
+			judged.Go(func() { pairs[i] = call() })
+		}
 	}
 	judged.Wait()
 

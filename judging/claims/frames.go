@@ -1,8 +1,9 @@
 package claims
 
 import (
-	"regexp"
 	"strings"
+
+	"plumbline/judging/internal/words/pattern"
 )
 
 // A sentence escapes checking only if every clause of it is a known frame.
@@ -25,8 +26,8 @@ const (
 	finding = `(?:find|locate|see|answer|determine|confirm|say|tell|know|provide|give|verify|help|assist|identify|speak to|comment)`
 )
 
-func anchored(patterns ...string) *regexp.Regexp {
-	return regexp.MustCompile(`^(?:` + strings.Join(patterns, "|") + `)`)
+func anchored(patterns ...string) *pattern.Pattern {
+	return pattern.MustCompile(`^(?:` + strings.Join(patterns, "|") + `)`)
 }
 
 var (

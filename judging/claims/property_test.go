@@ -1,12 +1,16 @@
 package claims_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
+	"unicode"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
@@ -16,7 +20,7 @@ import (
 
 // TestMain seeds the properties; -rapid.seed and -rapid.checks still override.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "3000", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": cmp.Or(os.Getenv("RAPID_SEED"), "1"), "rapid.checks": "3000", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -85,7 +89,37 @@ func FuzzSplit(f *testing.F) {
 	f.Add(sample, uint8(3))
 	f.Fuzz(func(t *testing.T, answer string, size uint8) {
 		checkStreaming(t, answer, chunks(answer, int(size)+1))
-		claims.StripMarkers(answer)
+	})
+}
+
+func FuzzMarkers(f *testing.F) {
+	f.Add(strings.Join(fragments, ""), uint8(2))
+	f.Add(sample, uint8(3))
+	f.Add("Passages 1 and 2 say it is **red [1-3]**, per source 2 (Source 4).<sup>[2]</sup> See `a[2]`.", uint8(2))
+	f.Fuzz(func(t *testing.T, answer string, dropped uint8) {
+		untouched := true
+		for _, s := range claims.Split(answer) {
+			cites := false
+			for _, m := range s.Markers {
+				own := m.Start < m.End
+				if own && !strings.ContainsFunc(s.Raw[m.Start:m.End], unicode.IsLetter) && !strings.ContainsFunc(s.Raw[m.Start:m.End], unicode.IsNumber) {
+					t.Fatalf("%+v in %q names nothing", m, s.Raw)
+				}
+				if m.Frame != (ground.Span{}) && (m.Frame.Start > m.Start || m.Frame.End < m.End || m.Frame.End > s.Body.End) {
+					t.Fatalf("%+v in %q is not within its frame", m, s.Raw)
+				}
+				cites = cites || own && slices.Contains(m.Sources, int(dropped))
+			}
+			raw, body := s.Without(func(n int) bool { return n == int(dropped) })
+			if raw[:body.Start] != s.Raw[:s.Body.Start] || raw[body.End:] != s.Raw[s.Body.End:] || cites == (raw == s.Raw) ||
+				utf8.ValidString(s.Raw) && !utf8.ValidString(raw) {
+				t.Fatalf("%q without source %d is %q", s.Raw, dropped, raw)
+			}
+			untouched = untouched && len(s.Markers) == 0 && s.Block != ground.InSourceList
+		}
+		if stripped := claims.StripMarkers(answer); untouched && stripped != answer {
+			t.Fatalf("%q has no marker, but became %q", answer, stripped)
+		}
 	})
 }
 

@@ -1,18 +1,18 @@
 package claims
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"plumbline/ground"
+	"plumbline/judging/internal/words/pattern"
 )
 
 var (
-	sectionName = regexp.MustCompile(`(?:§§? ?|\b(?i:(?:sub)?sections?|clauses?|articles?|paragraphs?|secs?\.|art\.) )(?:\d|[A-Z]+\b)`)
-	reportsText = regexp.MustCompile(`\b(?:says?|states?|reads?|provides?|stipulates?|specifies|puts it|quote|verbatim|wording)(?: that| as follows| the following|,? in (?:\w+ )?(?:part|full),?)?[:：.]?$`)
+	sectionName = pattern.MustCompile(`(?:§§? ?|\b(?i:(?:sub)?sections?|clauses?|articles?|paragraphs?|secs?\.|art\.) )(?:\d|[A-Z]+\b)`)
+	reportsText = pattern.MustCompile(`\b(?:says?|states?|reads?|provides?|stipulates?|specifies|puts it|quote|verbatim|wording)(?: that| as follows| the following|,? in (?:\w+ )?(?:part|full),?)?[:：.]?$`)
 	// credit is the "— Section 9.4" that follows a quotation.
-	credit = regexp.MustCompile(`[.!?"”]( (?:(?:—|–|--?) ?[^"“”]{1,80}|\([^()]{1,80}\)\.?))$`)
+	credit = pattern.MustCompile(`[.!?"”]( (?:(?:—|–|--?) ?[^"“”]{1,80}|\([^()]{1,80}\)\.?))$`)
 )
 
 // quotation is one that an earlier sentence opened and did not close.

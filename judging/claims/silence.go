@@ -1,10 +1,10 @@
 package claims
 
 import (
-	"regexp"
 	"strings"
 
 	"plumbline/ground"
+	"plumbline/judging/internal/words/pattern"
 )
 
 const (
@@ -27,10 +27,10 @@ var (
 	coverage = anchored(sources + ` ` + adverbs + `(?:covers?|discuss(?:es)?|address(?:es)?|focus(?:es)? on|deals? with|concerns?|relates? to|talks? about|(?:is|are) ` + adverbs + `about)\b`)
 	// admitsMore has the sources as its subject only when the clause before named them.
 	admitsMore = anchored(`(?:(?:they|it) )?`+adverbs+`(?:(?:do|does) not `+adverbs+`(?:mention|say|state|specify|cover|address|discuss|explain|answer)\b|says? nothing|(?:is|are) silent)`, `not \w+(?: \w+){0,2}$`)
-	numbered   = regexp.MustCompile(`\b(?:source|passage|document|excerpt)s? \[?\d{1,3}\]?(?:, \d{1,3})*,? (?:and|or) (?:(?:source|passage|document|excerpt) )?\[?\d{1,3}\b\]?`)
-	onlyCovers = regexp.MustCompile(` only (cover|discuss|address|focus|deal|concern|relate|talk)`)
-	ourVoice   = regexp.MustCompile(`\b(?:i|sources?|passages?|excerpts?|context|provided|knowledge base|the documents?|documentation)\b`)
-	contrast   = regexp.MustCompile(`(?:[,;] (?:but|although|though|however,)| but) `)
+	numbered   = pattern.MustCompile(`\b(?:source|passage|document|excerpt)s? \[?\d{1,3}\]?(?:, \d{1,3})*,? (?:and|or) (?:(?:source|passage|document|excerpt) )?\[?\d{1,3}\b\]?`)
+	onlyCovers = pattern.MustCompile(` only (cover|discuss|address|focus|deal|concern|relate|talk)`)
+	ourVoice   = pattern.MustCompile(`\b(?:i|sources?|passages?|excerpts?|context|provided|knowledge base|the documents?|documentation)\b`)
+	contrast   = pattern.MustCompile(`(?:[,;] (?:but|although|though|however,)| but) `)
 )
 
 // unjoin takes out the "and" of "sources 1 and 2" and the "only" of "only cover", which start no clause.

@@ -1,9 +1,10 @@
 package claims
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"plumbline/judging/internal/words/pattern"
 )
 
 // No list of verbs is complete, so words after a frame pass only if their shape is that of a topic.
@@ -14,11 +15,11 @@ var (
 	listOpeners = setOf("or nor such including like e.g i.e")
 	topicNouns  = setOf(`policy policies fee fees price prices pricing rates rules terms hours times dates deadlines details options
 		process procedure procedures status period periods plans methods animals questions topics issues matters`)
-	nounEnding = regexp.MustCompile(`(?:tions?|ments?|ity|ities|ness)$`)
+	nounEnding = pattern.MustCompile(`(?:tions?|ments?|ity|ities|ness)$`)
 	// runsOn finds a clause that is joined on with no punctuation.
-	runsOn = regexp.MustCompile(` (?:as|for|plus|now) (?:they|we|there|he|she|it \w+s) \w| (?:given|now|seeing) that `)
+	runsOn = pattern.MustCompile(` (?:as|for|plus|now) (?:they|we|there|he|she|it \w+s) \w| (?:given|now|seeing) that `)
 	// embeds finds a statement within a courtesy: "Let me explain why refunds take a week".
-	embeds = regexp.MustCompile(` (?:that|why|who|where) \w`)
+	embeds = pattern.MustCompile(` (?:that|why|who|where) \w`)
 )
 
 func isNounPhrase(words []string) bool {
@@ -57,7 +58,7 @@ func extendsTopic(clauses []clause) bool {
 }
 
 // isBare reports a frame that is followed by no more than a topic or a condition.
-func isBare(frame *regexp.Regexp, words string) bool {
+func isBare(frame *pattern.Pattern, words string) bool {
 	match := frame.FindString(words)
 	rest, _, _ := strings.Cut(words[len(match):], " if ")
 	return match != "" && !anyWord(rest, verbs) && !embeds.MatchString(rest) && !runsOn.MatchString(rest)

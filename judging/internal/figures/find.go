@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"plumbline/ground"
 )
@@ -12,7 +13,9 @@ import (
 // numbering, citation markers, names, section identifiers, versions and the
 // pronoun "one" are not figures. It takes linear time.
 func Find(text string) []Figure {
-	s := scanner{text: text, tokens: tokenize(text), lastEnd: -1}
+	spare := spareTokens.Get().(*[usualTokens]token)
+	defer spareTokens.Put(spare)
+	s := scanner{text: text, tokens: tokenize(spare[:0], text), lastEnd: -1}
 	for i := 0; i < len(s.tokens); {
 		if s.mayOpen(i) {
 			i = s.read(i)
@@ -22,6 +25,11 @@ func Find(text string) []Figure {
 	}
 	return s.found
 }
+
+// usualTokens is enough for nearly every sentence.
+const usualTokens = 256
+
+var spareTokens = sync.Pool{New: func() any { return new([usualTokens]token) }}
 
 // openers are the words that a figure can begin with. Most others are ruled out
 // by shapes, which has a bit for each opener's length under its first and last letter.

@@ -1,6 +1,7 @@
 package figures
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -31,8 +32,8 @@ type token struct {
 
 // tokenize drops spaces, Markdown emphasis, invisible characters, URLs, and
 // HTML tags that have attributes.
-func tokenize(text string) []token {
-	tokens := make([]token, 0, len(text)/4+1)
+func tokenize(tokens []token, text string) []token {
+	tokens = slices.Grow(tokens, len(text)/4)
 	before := newLine
 	for at := 0; at < len(text); {
 		class, end := letters, at+1

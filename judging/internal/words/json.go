@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 	"unicode"
 
 	"plumbline/ground"
+	"plumbline/judging/internal/words/pattern"
 )
 
 const (
@@ -124,7 +124,7 @@ func spoken(token json.Token, raw string) string {
 	return raw
 }
 
-var escape = regexp.MustCompile(`(?:\\u[0-9a-fA-F]{4})+|\\.`)
+var escape = pattern.MustCompile(`(?:\\u[0-9a-fA-F]{4})+|\\.`)
 
 // unescape decodes the inside of a JSON string without moving any offset.
 func unescape(raw string) string {

@@ -24,12 +24,30 @@ var (
 func Plain(text string) string { return unmask(mask(text)) }
 
 func unmask(masked string) string {
+	if tidy(masked) {
+		return masked
+	}
 	text := html.UnescapeString(strings.ReplaceAll(masked, "\x00", ""))
 	return strings.Join(strings.Fields(strings.ToValidUTF8(text, " ")), " ")
 }
 
+// tidy reports whether text is ASCII words with single spaces between them, and no entity.
+func tidy(text string) bool {
+	last := byte(' ')
+	for _, c := range []byte(text) {
+		if c < ' ' || c > unicode.MaxASCII || c == '&' || c == ' ' && last == ' ' {
+			return false
+		}
+		last = c
+	}
+	return last != ' '
+}
+
 // mask hides inline markup, and characters that take no space.
 func mask(text string) string {
+	if isASCII(text) && !strings.ContainsAny(text, "\r]<\\`*_") {
+		return text
+	}
 	out := []byte(invisible.Replace(text))
 	bracket := -1
 	for at := 0; at < len(out); at++ {

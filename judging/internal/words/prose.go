@@ -1,12 +1,12 @@
 package words
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"plumbline/ground"
+	"plumbline/judging/internal/words/pattern"
 )
 
 // These bound what is repeated for each item of a list, and each row of a table.
@@ -34,8 +34,8 @@ type block struct {
 }
 
 var (
-	bullet = regexp.MustCompile(`^(?:[-*+•]|\(?(?:\d{1,3}(?:\.\d+)*|[a-z]|[ivx]{2,4})[.)])\x00*[ \t]`)
-	field  = regexp.MustCompile(`^[\w\x00 ]{1,30}:`)
+	bullet = pattern.MustCompile(`^(?:[-*+•]|\(?(?:\d{1,3}(?:\.\d+)*|[a-z]|[ivx]{2,4})[.)])\x00*[ \t]`)
+	field  = pattern.MustCompile(`^[\w\x00 ]{1,30}:`)
 )
 
 // proseSentences splits text or Markdown that stands at offset in a larger text.

@@ -21,7 +21,12 @@ type Sentence struct {
 }
 
 // String returns the sentence after its lead.
-func (s Sentence) String() string { return strings.TrimSpace(s.Lead + " " + s.Text) }
+func (s Sentence) String() string {
+	if s.Lead == "" {
+		return strings.TrimSpace(s.Text)
+	}
+	return strings.TrimSpace(s.Lead + " " + s.Text)
+}
 
 // Sentences splits plain text, Markdown, JSON or JSON Lines. Nothing is left
 // out, and no sentence is long: one past 110 words comes as overlapping windows.
@@ -39,7 +44,7 @@ func splitBlock(masked string, block ground.Span, lead string) []Sentence {
 	start := block.Start
 	for at, r := range text[block.Start:] {
 		at += block.Start
-		if at < start || !strings.ContainsRune(".!?。！？", r) {
+		if !isStop(r) || at < start {
 			continue
 		}
 		end := closersEnd(text, at+utf8.RuneLen(r))
@@ -49,6 +54,10 @@ func splitBlock(masked string, block ground.Span, lead string) []Sentence {
 		}
 	}
 	return append(found, windows(masked, ground.Span{Start: start, End: block.End}, lead)...)
+}
+
+func isStop(r rune) bool {
+	return r == '.' || r == '!' || r == '?' || r == '。' || r == '！' || r == '？'
 }
 
 func closersEnd(text string, at int) int {
@@ -97,7 +106,7 @@ const (
 
 // windows returns masked[span] as one sentence, or as several if it is long.
 func windows(masked string, span ground.Span, lead string) []Sentence {
-	atoms := atomsOf(masked, span)
+	atoms := appendAtoms(make([]ground.Span, 0, maxSentenceWords), masked, span)
 	piece := func(from, to int, lead string) Sentence {
 		span := ground.Span{Start: atoms[from].Start, End: atoms[to-1].End}
 		return Sentence{span, lead, unmask(masked[span.Start:span.End]), to-from < len(atoms)}
@@ -136,9 +145,8 @@ func windows(masked string, span ground.Span, lead string) []Sentence {
 	}
 }
 
-// atomsOf returns the runs of visible text between spaces, with the markup that clings to them.
-func atomsOf(masked string, span ground.Span) []ground.Span {
-	var atoms []ground.Span
+// appendAtoms appends the runs of visible text between spaces, with the markup that clings to them.
+func appendAtoms(atoms []ground.Span, masked string, span ground.Span) []ground.Span {
 	start, visible := span.Start, 0
 	for at := span.Start; at <= span.End; at++ {
 		space := at == span.End || masked[at] <= ' ' && masked[at] != hidden

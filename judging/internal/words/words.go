@@ -4,6 +4,8 @@
 package words
 
 import (
+	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -27,40 +29,59 @@ type Word struct {
 	// Stem is equal for forms of one word, and for "5,000.00" and "5000" or "two" and "2".
 	Stem    string
 	Capital bool
+
+	negation, stop bool
 }
 
 // Number reports whether the word is a figure, in digits or spelled out.
 func (w Word) Number() bool { return isDigit(w.Stem[0]) }
 
 // Negation reports whether the word negates what follows it.
-func (w Word) Negation() bool { return negations[w.Text] }
+func (w Word) Negation() bool { return w.negation }
 
 // Stop reports whether the word is grammar rather than content.
-func (w Word) Stop() bool { return stopWords[w.Text] || negations[w.Text] }
+func (w Word) Stop() bool { return w.stop }
 
 // Split returns the words of text in order. "Cannot" and "can't" give "can"
 // and "not"; "20kg" gives "20" and "kg"; each ideograph is a word.
 func Split(text string) []Word {
-	var found []Word
-	for at := 0; at < len(text); {
-		r, size := utf8.DecodeRuneInString(text[at:])
-		end := at + size
-		switch {
-		case isDigit(text[at]):
-			end = numberEnd(text, at)
-			found = append(found, Word{Span: ground.Span{Start: at, End: end}, Text: text[at:end], Stem: value(text[at:end])})
-			end += ordinalSuffix(text[end:])
-		case unicode.IsLetter(r):
-			if !isIdeograph(r) {
+	const usualBytes = 5
+	return slices.AppendSeq(make([]Word, 0, len(text)/usualBytes+1), All(text))
+}
+
+// All yields the words that Split returns.
+func All(text string) iter.Seq[Word] {
+	return func(yield func(Word) bool) {
+		for at, end := 0, 0; at < len(text); at = end {
+			switch c := text[at]; {
+			case isDigit(c):
+				end = numberEnd(text, at)
+				if !yield(Word{Span: ground.Span{Start: at, End: end}, Text: text[at:end], Stem: value(text[at:end])}) {
+					return
+				}
+				end += ordinalSuffix(text[end:])
+				continue
+			case isLetter(c):
 				end = lettersEnd(text, at)
+			case c < utf8.RuneSelf:
+				end = at + 1
+				continue
+			default:
+				r, size := utf8.DecodeRuneInString(text[at:])
+				if end = at + size; !unicode.IsLetter(r) {
+					continue
+				}
+				if !isIdeograph(r) {
+					end = lettersEnd(text, at)
+				}
 			}
-			for _, part := range expand(fold(text[at:end])) {
-				found = append(found, Word{ground.Span{Start: at, End: end}, part, stem(part), unicode.IsUpper(r)})
+			for _, word := range wordsOf(text[at:end]) {
+				if word.Start, word.End = at, end; !yield(word) {
+					return
+				}
 			}
 		}
-		at = end
 	}
-	return found
 }
 
 // Content returns the words that are not stop words.
@@ -84,6 +105,8 @@ func Stems(all []Word) map[string]bool {
 }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+func isLetter(b byte) bool { return (b|0x20)-'a' < 26 }
 
 func isIdeograph(r rune) bool {
 	return r >= 0x2E80 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
@@ -129,6 +152,13 @@ func value(number string) string {
 
 func lettersEnd(text string, at int) int {
 	for at < len(text) {
+		if isLetter(text[at]) {
+			at++
+			continue
+		}
+		if text[at] == ' ' {
+			break
+		}
 		r, size := utf8.DecodeRuneInString(text[at:])
 		if r == '\'' || r == '’' {
 			r, _ = utf8.DecodeRuneInString(text[at+size:])
@@ -161,7 +191,12 @@ func fold(word string) string {
 }
 
 func isASCII(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
+	for _, c := range []byte(text) {
+		if c >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }
 
 // expand undoes contractions, keeping only the parts that carry meaning.

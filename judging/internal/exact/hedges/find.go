@@ -1,6 +1,7 @@
 package hedges
 
 import (
+	"maps"
 	"strings"
 
 	"plumbline/ground"
@@ -56,20 +57,33 @@ var boundPhrases = map[string]bool{
 	"at least": true, "a minimum of": true, "no less than": true, "no fewer than": true,
 }
 
-// cues has a word of every hedge, so that a text with none is not parsed.
-var cues = func() map[string]bool {
-	all := words.Set("may might could cases up most much many long maximum minimum least than about approximately roughly around nearly almost")
-	for word := range frequencies {
-		all[word] = true
-	}
-	return all
-}()
+// boundCues has a word of every bound.
+const boundCues = "up most much many long maximum minimum least than about approximately roughly around nearly almost"
+
+var (
+	bounding = words.Set(boundCues)
+	// cues has a word of every hedge, so that a text with none is not parsed.
+	cues = func() map[string]bool {
+		all := words.Set("may might could cases " + boundCues)
+		maps.Copy(all, frequencies)
+		return all
+	}()
+)
 
 func mayHedge(text string) bool {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' }) {
-		if cues[strings.ToLower(word)] {
+	var word [len("approximately") + 1]byte
+	size := 0
+	for at := 0; at <= len(text); at++ {
+		if at < len(text) && (text[at]|0x20)-'a' < 26 {
+			if size < len(word) {
+				word[size], size = text[at]|0x20, size+1
+			}
+			continue
+		}
+		if size > 1 && cues[string(word[:size])] {
 			return true
 		}
+		size = 0
 	}
 	return false
 }
@@ -84,6 +98,9 @@ func (s *sentence) findHedges() {
 		case w.Text == "cases" && at >= 2 && s.words[at-2].Text == "in" && s.has(softeners, at-1, at):
 			s.addHedge(frequency, at-2, at)
 		}
+	}
+	if !s.has(bounding, 0, len(s.words)) {
+		return
 	}
 	for _, f := range s.figures() {
 		s.addBound(f)

@@ -17,7 +17,7 @@ import (
 func Check(claim string, cited []ground.Passage) []ground.Finding {
 	var (
 		read     statement
-		glance   = glance{text: claim}
+		glance   = glance{text: claim, figures: figuresOf(claim)}
 		findings []ground.Finding
 	)
 	for i := range cited {
@@ -27,6 +27,7 @@ func Check(claim string, cited []ground.Passage) []ground.Finding {
 			}
 			if read.sentence == nil {
 				read = readClaim(claim)
+				read.figures = glance.figures
 			}
 			share := read.shareIn(s)
 			for _, h := range s.hedges {

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"sync"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"plumbline/judging/internal/figures"
 	"plumbline/judging/internal/words"
 )
@@ -20,8 +18,12 @@ type sentence struct {
 	hedges  []hedge
 }
 
+func figuresOf(text string) func() []figures.Figure {
+	return sync.OnceValue(func() []figures.Figure { return figures.Find(text) })
+}
+
 func readSentence(text string) *sentence {
-	s := &sentence{text: text, words: words.Split(text), figures: sync.OnceValue(func() []figures.Figure { return figures.Find(text) })}
+	s := &sentence{text: text, words: words.Split(text), figures: figuresOf(text)}
 	s.stems = make([]string, 0, len(s.words))
 	for _, w := range s.words {
 		if !w.Stop() {
@@ -80,28 +82,9 @@ type source struct {
 	all func() []*sentence
 }
 
-// Parsed passages are kept in two caches, so that a few large ones bound the memory.
-const largeBytes, smallKept, largeKept = 8 << 10, 256, 8
+var recent = words.NewRecent(readSource)
 
-var (
-	small, _ = lru.New[string, func() *source](smallKept)
-	large, _ = lru.New[string, func() *source](largeKept)
-)
-
-func sourceOf(text string) *source {
-	cache := small
-	if len(text) > largeBytes {
-		cache = large
-	}
-	read, ok := cache.Get(text)
-	if !ok {
-		read = sync.OnceValue(func() *source { return readSource(text) })
-		if earlier, raced, _ := cache.PeekOrAdd(text, read); raced {
-			read = earlier
-		}
-	}
-	return read()
-}
+func sourceOf(text string) *source { return recent.Get(text, len(text)) }
 
 func readSource(text string) *source {
 	s := &source{}
@@ -113,7 +96,7 @@ func readSource(text string) *source {
 }
 
 func readSentences(text string, wanted func(string) bool) (all []*sentence) {
-	for _, each := range words.Sentences(text) {
+	for _, each := range words.PassageSentences(text) {
 		if plain := each.String(); wanted(plain) {
 			s := readSentence(plain)
 			s.findHedges()

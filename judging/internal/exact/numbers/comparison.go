@@ -34,16 +34,24 @@ type comparison struct {
 	spread []int
 }
 
-func compare(question string, claim *sentence, passages []ground.Passage) *comparison {
-	c := &comparison{question: question, claim: claim, cited: make([]cited, len(passages)), stems: make([]string, 0, len(claim.tokens))}
+func sourcesOf(passages []ground.Passage) []cited {
+	sources := make([]cited, len(passages))
+	for i := range passages {
+		sources[i] = cited{source: sourceOf(&passages[i]), n: passages[i].N}
+	}
+	return sources
+}
+
+func compare(question string, claim *sentence, sources []cited) *comparison {
+	c := &comparison{question: question, claim: claim, cited: sources, stems: make([]string, 0, len(claim.tokens))}
 	for _, t := range claim.tokens {
 		if t.content && len(c.stems) < 64 && !slices.Contains(c.stems, t.stem) {
 			c.stems = append(c.stems, t.stem)
 		}
 	}
 	c.spread = make([]int, len(c.stems))
-	for i := range passages {
-		s := cited{source: sourceOf(&passages[i]), n: passages[i].N}
+	for i := range sources {
+		s := &sources[i]
 		s.held = make([]wordSet, s.count)
 		for bit, stem := range c.stems {
 			units := s.units[stem]
@@ -55,7 +63,6 @@ func compare(question string, claim *sentence, passages []ground.Passage) *compa
 				s.heading |= 1 << bit
 			}
 		}
-		c.cited[i] = s
 	}
 	return c
 }

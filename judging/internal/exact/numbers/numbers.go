@@ -20,10 +20,14 @@ const maxFigures = 64
 // prose without markers, and question holds the user's words. Concurrent use is safe.
 func Check(question, claim string, cited []ground.Passage) []ground.Finding {
 	found := figures.Find(claim)
-	if len(cited) == 0 || !slices.ContainsFunc(found, func(f figures.Figure) bool { return !uncontested(f, cited) }) {
+	if len(found) == 0 || len(cited) == 0 {
 		return nil
 	}
-	c := compare(question, readSentence(claim, found[:min(len(found), maxFigures)]), cited)
+	sources := sourcesOf(cited)
+	if !slices.ContainsFunc(found, func(f figures.Figure) bool { return !uncontested(f, sources) }) {
+		return nil
+	}
+	c := compare(question, readSentence(claim, found[:min(len(found), maxFigures)]), sources)
 	var findings []ground.Finding
 	for i := range c.claim.mentions {
 		f := &c.claim.mentions[i]
@@ -44,9 +48,9 @@ func Check(question, claim string, cited []ground.Passage) []ground.Finding {
 
 // uncontested reports whether the passages give f and nothing to mistake it
 // for, in which case the claim's words need not be read.
-func uncontested(f figures.Figure, cited []ground.Passage) (given bool) {
-	for i := range cited {
-		for _, m := range sourceOf(&cited[i]).mentions {
+func uncontested(f figures.Figure, sources []cited) (given bool) {
+	for _, s := range sources {
+		for _, m := range s.mentions {
 			if f.Equal(m.Figure) && (f.Kind != figures.Date || f.Value == m.Value) {
 				given = true
 			} else if m.Kind == f.Kind || m.Value == f.Value || min(m.Kind, f.Kind) == figures.Number {

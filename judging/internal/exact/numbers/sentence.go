@@ -48,16 +48,15 @@ type mention struct {
 }
 
 func readSentence(text string, found []figures.Figure) *sentence {
-	all := words.Split(text)
-	s := &sentence{text: text, tokens: make([]token, 0, len(all)), mentions: make([]mention, 0, len(found))}
+	s := &sentence{text: text, tokens: make([]token, 0, strings.Count(text, " ")+2), mentions: make([]mention, 0, len(found))}
 	end := 0
 	add := func(t token, span ground.Span) {
 		gap := text[min(end, span.Start):span.Start]
-		t.pause, t.value = pauseOf(gap, t.text), strings.Contains(gap, ":")
+		t.pause, t.value = pauseOf(gap, t.text), gap != " " && strings.Contains(gap, ":")
 		s.tokens, end = append(s.tokens, t), span.End
 	}
 	inFigure := 0
-	for _, w := range all {
+	for w := range words.All(text) {
 		if len(found) > 0 && w.End > found[0].Start {
 			f := found[0]
 			if s.restates(&f) {
@@ -92,10 +91,10 @@ func (s *sentence) restates(f *figures.Figure) bool {
 }
 
 func pauseOf(gap, word string) pause {
-	switch hasComma := strings.Contains(gap, ","); {
-	case strings.Contains(gap, ";"):
+	switch hasComma := gap != " " && strings.Contains(gap, ","); {
+	case gap != " " && strings.Contains(gap, ";"):
 		return semicolon
-	case conjunctions[word] && hasComma:
+	case hasComma && conjunctions[word]:
 		return commaAndConjunction
 	case conjunctions[word]:
 		return conjunction

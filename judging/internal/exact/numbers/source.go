@@ -5,8 +5,6 @@ import (
 	"strings"
 	"sync"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"plumbline/ground"
 	"plumbline/judging/internal/figures"
 	"plumbline/judging/internal/words"
@@ -29,42 +27,23 @@ type source struct {
 
 type sourceKey struct{ text, title, heading, section, version, effective string }
 
-// Parsed passages are kept in two caches, so that a few large ones bound the memory.
-const largeBytes, smallKept, largeKept = 8 << 10, 256, 8
-
-var (
-	small, _ = lru.New[sourceKey, func() *source](smallKept)
-	large, _ = lru.New[sourceKey, func() *source](largeKept)
-)
+var recent = words.NewRecent(sourceKey.read)
 
 func sourceOf(p *ground.Passage) *source {
 	return sourceKey{p.Text, p.Title, p.Heading, p.Section, p.Version, p.Effective}.cached()
 }
 
-func (k sourceKey) cached() *source {
-	cache := small
-	if len(k.text) > largeBytes {
-		cache = large
-	}
-	read, ok := cache.Get(k)
-	if !ok {
-		read = sync.OnceValue(k.read)
-		if earlier, raced, _ := cache.PeekOrAdd(k, read); raced {
-			read = earlier
-		}
-	}
-	return read()
-}
+func (k sourceKey) cached() *source { return recent.Get(k, len(k.text)) }
 
 func (k sourceKey) read() *source {
-	const sample = 2000
+	const sample, bytesPerStem = 2000, 12
 	s := &source{
-		units: map[string][]int{}, counted: map[int]bool{}, loose: map[string]bool{},
+		units: make(map[string][]int, min(len(k.text), sample)/bytesPerStem), counted: map[int]bool{}, loose: map[string]bool{},
 		labels:  words.Stems(words.Split(k.title + " " + k.heading + " " + k.section)),
 		foreign: sync.OnceValue(func() bool { return words.Foreign(k.text[:min(len(k.text), sample)]) }),
 	}
 	records, unitOf := recordsOf(k.text), map[int]int{}
-	for _, each := range words.Sentences(k.text) {
+	for _, each := range words.PassageSentences(k.text) {
 		unit := s.count
 		if record := records.at(each.Start); record > 0 && !freeText(k.text, each) {
 			if known, ok := unitOf[record]; ok {
@@ -89,8 +68,10 @@ func (s *source) add(text string, unit int) {
 		s.mentions, s.counted[unit] = append(s.mentions, &read.mentions[i]), true
 	}
 	for _, t := range read.tokens {
-		if in := s.units[t.stem]; t.content && (len(in) == 0 || in[len(in)-1] != unit) {
-			s.units[t.stem] = append(in, unit)
+		if t.content {
+			if in := s.units[t.stem]; len(in) == 0 || in[len(in)-1] != unit {
+				s.units[t.stem] = append(in, unit)
+			}
 		}
 		if !t.figure && isDigit(t.stem[0]) {
 			s.loose[t.stem] = true

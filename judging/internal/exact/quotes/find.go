@@ -28,7 +28,7 @@ func Find(claim string) []ground.Span {
 		start := at + size
 		if r == '`' {
 			start += strings.IndexByte(claim[start:], '`') + 1
-		} else if closers[r] != "" && opens(claim[:at], r, claim[start:]) {
+		} else if (r >= utf8.RuneSelf || r == '"' || r == '\'') && closers[r] != "" && opens(claim[:at], r, claim[start:]) {
 			tried++
 			if end, next := closing(claim, start, r); end > start {
 				found = append(found, ground.Span{Start: start, End: end})

@@ -2,7 +2,6 @@ package quotes
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,13 +10,14 @@ import (
 
 	"plumbline/ground"
 	"plumbline/judging/internal/words"
+	"plumbline/judging/internal/words/pattern"
 )
 
 var (
-	escape = regexp.MustCompile(`\\+[nrt]|(?:\\u[0-9a-fA-F]{4})+`)
+	escape = pattern.MustCompile(`\\+[nrt]|(?:\\u[0-9a-fA-F]{4})+`)
 	// omission matches an ellipsis or a bracketed alteration.
-	omission  = regexp.MustCompile(`\(?\.(?: ?\.){2,}\)?|\[[^\[\]]*\]`)
-	footnote  = regexp.MustCompile(`\[\d{1,3}\]`)
+	omission  = pattern.MustCompile(`\(?\.(?: ?\.){2,}\)?|\[[^\[\]]*\]`)
+	footnote  = pattern.MustCompile(`\[\d{1,3}\]`)
 	blockMark = strings.NewReplacer("\n> >", "\n", "\n>", "\n", "\n+ ", "\n", "~~", "")
 )
 

@@ -1,12 +1,12 @@
 package quotes
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"plumbline/ground"
 	"plumbline/judging/internal/words"
+	"plumbline/judging/internal/words/pattern"
 )
 
 // use is what a pair of quotation marks is for.
@@ -30,22 +30,22 @@ const reach = 120
 const speaks = `(?:says?|said|saying|states?|stated|stating|reads?|provides|specifies|stipulates|writes|wrote|quotes?|verbatim|exact (?:words|wording))`
 
 var (
-	reported = regexp.MustCompile(`\b` + speaks + `(?: that| as follows)?[,:]?$`)
+	reported = pattern.MustCompile(`\b` + speaks + `(?: that| as follows)?[,:]?$`)
 	// documented matches a report whose speaker is a document, which the user's own wording cannot excuse.
-	documented = regexp.MustCompile(`(?:§|\b(?:section|clause|article|contract|agreement|policy|terms|document|source)\b)[^,;]{0,40}\b` +
+	documented = pattern.MustCompile(`(?:§|\b(?:section|clause|article|contract|agreement|policy|terms|document|source)\b)[^,;]{0,40}\b` +
 		speaks + `(?: that| as follows)?[,:]?$`)
-	absentBefore = regexp.MustCompile(`(?:\b(?:not|never|no|nowhere|nothing|none|neither|nor|without|cannot)|n['’]t)\b(?: [^\s,;:]+){0,6}? ` +
+	absentBefore = pattern.MustCompile(`(?:\b(?:not|never|no|nowhere|nothing|none|neither|nor|without|cannot)|n['’]t)\b(?: [^\s,;:]+){0,6}? ` +
 		`(?:says?|said|states?|stated|mentions?|mentioned|contains?|defines?|find|appears?|promises?|phrases?|words?|wording|language|term|references?|refers?)\b[^,;]{0,30},?$` +
 		`|(?:(?:,|\band|\bbut|—|\() ?not|\brather than|\binstead of|\bas opposed to|\b(?:is|are|has|have) no|\bsilent on|\bnot the same as)(?: an?| the)?$`)
-	absentAfter = regexp.MustCompile(`^[^,;"“]{0,20}?(?:(?:\bnot|n['’]t|\bnever|\bnowhere) (?:\w+ )?(?:appears?|occurs?|exist|found|mentioned|stated|present|defined|in the|what the|a quot)|\bnowhere\b|\bis absent\b)`)
-	suggested   = regexp.MustCompile(`\b(?:you|your)(?: \w+){0,3} (?:say|said|ask|asked|write|wrote|mention|mentioned|mean|call|question|message|request|words)\b[^,;]{0,30}[,:]?$` +
+	absentAfter = pattern.MustCompile(`^[^,;"“]{0,20}?(?:(?:\bnot|n['’]t|\bnever|\bnowhere) (?:\w+ )?(?:appears?|occurs?|exist|found|mentioned|stated|present|defined|in the|what the|a quot)|\bnowhere\b|\bis absent\b)`)
+	suggested   = pattern.MustCompile(`\b(?:you|your)(?: \w+){0,3} (?:say|said|ask|asked|write|wrote|mention|mentioned|mean|call|question|message|request|words)\b[^,;]{0,30}[,:]?$` +
 		`|(?:^|\b(?:can|could|might|just|simply|please|then|try|to|by) )(?:say|saying|ask|asking|tell|telling|type|typing|enter|search|searching|reply|respond|write|try)\b[^,;]{0,25}[,:]?$` +
 		`|\b(?:in other words|in plain (?:english|terms|language)|put simply|simply put|think of \w+ as|translates? (?:to|as)|translated as|translation|literally|roughly|essentially|basically|paraphras\w+|i\.e\.|something like)[,:]?$`)
-	labelled = regexp.MustCompile(`\b(?:an?|so-called|called|known as|termed|dubbed|like|such as|e\.g\.|for (?:example|instance)|meaning|` +
+	labelled = pattern.MustCompile(`\b(?:an?|so-called|called|known as|termed|dubbed|like|such as|e\.g\.|for (?:example|instance)|meaning|` +
 		`(?:term|phrase|expression|idiom|saying|proverb|slogan|motto|question))[,:]?$`)
-	named = regexp.MustCompile(`\b(?:titled|entitled|named|headed|song|single|album|book|film|movie|episode|poem|essay|click|select|tap|press|choose)(?: on| the)?$`)
+	named = pattern.MustCompile(`\b(?:titled|entitled|named|headed|song|single|album|book|film|movie|episode|poem|essay|click|select|tap|press|choose)(?: on| the)?$`)
 	// alternative matches what joins a quotation to the one before it.
-	alternative = regexp.MustCompile(`^[,\s]*(?:and|n?or)?\s*$`)
+	alternative = pattern.MustCompile(`^[,\s]*(?:and|n?or)?\s*$`)
 	minorWords  = words.Set("a an the and or nor but of in on at to for from by with as into about over under without is vs de la le du von van")
 )
 

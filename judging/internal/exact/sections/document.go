@@ -42,26 +42,26 @@ func group(marked, all []ground.Passage) []*document {
 	byName := map[[2]string]*document{}
 	for i, passage := range all {
 		key := [2]string{cmp.Or(passage.Document, passage.Title), passage.Version}
-		d := byName[key]
+		d, known := byName[key], layoutOf(&passage)
 		if d == nil || key[0] == "" && passage.Section == "" {
-			d = newDocument(passage)
+			d = new(known.blank())
 			docs = append(docs, d)
 		}
 		if key[0] != "" || passage.Section != "" {
 			byName[key] = d
 		}
-		d.add(passage, split(i, passage))
+		d.add(i, &passage, known)
 		d.marked = d.marked || has(marked, passage)
 	}
 	return docs
 }
 
-func newDocument(passage ground.Passage) *document {
+func newDocument(passage ground.Passage) document {
 	title := passage.Title
 	if line, _, cut := strings.Cut(after(strings.TrimSpace(passage.Text), 0), "\n"); title == "" && passage.Section == "" && cut && titled(strings.Trim(line, "#* ")) {
 		title = line
 	}
-	d := &document{title: title, names: words.Stems(words.Split(title + " " + passage.Document))}
+	d := document{title: title, names: words.Stems(words.Split(title + " " + passage.Document))}
 	all := words.Split(after(title, 0))
 	for i := range all {
 		for _, name := range [][]words.Word{all[i:], words.Content(all[i:])} {
@@ -77,8 +77,12 @@ func newDocument(passage ground.Passage) *document {
 	return d
 }
 
-func (d *document) add(passage ground.Passage, parts []part) {
-	d.parts = append(d.parts, parts...)
+func (d *document) add(source int, passage *ground.Passage, known *layout) {
+	parts := known.parts()
+	for _, p := range parts {
+		p.source = source
+		d.parts = append(d.parts, p)
+	}
 	switch {
 	case d.whole:
 	case passage.Outline != nil:
@@ -86,7 +90,7 @@ func (d *document) add(passage ground.Passage, parts []part) {
 		for _, section := range passage.Outline.Sections {
 			d.outline = append(d.outline, section.ID)
 		}
-	case passage.Section == "" && !passage.Truncated && isWhole(parts):
+	case passage.Section == "" && !passage.Truncated && known.whole():
 		d.whole = true
 		for _, p := range parts[1:] {
 			d.outline = append(d.outline, p.id)
@@ -126,7 +130,7 @@ func (d *document) namedIn(claim string) bool {
 	if title != "" && strings.Contains(strings.ToLower(claim), title) {
 		return true
 	}
-	for _, word := range words.Split(claim) {
+	for word := range words.All(claim) {
 		if d.names[word.Stem] && len(word.Text) > 2 && !strings.ContainsFunc(claim[word.Start:word.End], unicode.IsLower) {
 			return true // its initials
 		}

@@ -4,13 +4,13 @@
 package sections
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"plumbline/ground"
 	"plumbline/judging/internal/words"
+	"plumbline/judging/internal/words/pattern"
 )
 
 // Reference is a section that a text names.
@@ -43,15 +43,15 @@ const (
 )
 
 var (
-	firstItem = regexp.MustCompile(`^(` + keyword + `)(?: §)?(` + blank + `)(` + identifier + `)`)
-	nextItem  = regexp.MustCompile(`^(,? (?:and/or|and|n?or|&|to|through) |, | ?[-–—] ?)((?:` + keyword + `)` + blank + `)?(` + identifier + `)`)
-	caption   = regexp.MustCompile(`^\**(?: \(["“]?\p{Lu}[^()\d]{1,60}\)|,? ["“]\p{Lu}[\p{L}-]*(?: (?:\p{Lu}[\p{L}-]*|of|and|on|&)){0,5},?["”])`)
-	ownedBy   = regexp.MustCompile(`^\**,? (?:of|in) (?:(?:the|this|that|these|your|our|its|their) )?\**` +
+	firstItem = pattern.MustCompile(`^(` + keyword + `)(?: §)?(` + blank + `)(` + identifier + `)`)
+	nextItem  = pattern.MustCompile(`^(,? (?:and/or|and|n?or|&|to|through) |, | ?[-–—] ?)((?:` + keyword + `)` + blank + `)?(` + identifier + `)`)
+	caption   = pattern.MustCompile(`^\**(?: \(["“]?\p{Lu}[^()\d]{1,60}\)|,? ["“]\p{Lu}[\p{L}-]*(?: (?:\p{Lu}[\p{L}-]*|of|and|on|&)){0,5},?["”])`)
+	ownedBy   = pattern.MustCompile(`^\**,? (?:of|in) (?:(?:the|this|that|these|your|our|its|their) )?\**` +
 		`((?:[\p{Lu}\d][\p{L}\d'’&-]*(?:\.\pL+)*(?: (?:of|and|for|on|the))? ){0,8}\p{Lu}[\p{L}\d'’-]*(?:\.\pL+)*(?: (?:` + papers + `))?\b` +
 		`|(?:[\pL-]+ ){0,2}?(?:` + papers + `)\b)\**`)
-	lawAfter  = regexp.MustCompile(`^ (?:[A-Z]{3,6}\b|et seq)`)
-	lawBefore = regexp.MustCompile(`(?:\b(?:Act|Code|Law|Regulations?|Directive|Constitution|Rules|Convention|Treaty|Stat\.|Ann\.)|\b[A-Z]{3,6}(?: \d+)?|(?:\b[A-Z]\.){2,})(?:['’]s)?$`)
-	quantity  = regexp.MustCompile(`^(?:%|,\d{3}|[ -](?:percent|times|(?:business |calendar |working )?days?|weeks?|months?|years?|hours?)\b)`)
+	lawAfter  = pattern.MustCompile(`^ (?:[A-Z]{3,6}\b|et seq)`)
+	lawBefore = pattern.MustCompile(`(?:\b(?:Act|Code|Law|Regulations?|Directive|Constitution|Rules|Convention|Treaty|Stat\.|Ann\.)|\b[A-Z]{3,6}(?: \d+)?|(?:\b[A-Z]\.){2,})(?:['’]s)?$`)
+	quantity  = pattern.MustCompile(`^(?:%|,\d{3}|[ -](?:percent|times|(?:business |calendar |working )?days?|weeks?|months?|years?|hours?)\b)`)
 	initials  = []string{"sec", "sub", "cl", "art", "par"}
 	pointers  = words.Set("this that each every a an one any")
 )
@@ -81,14 +81,14 @@ func mentions(text string) []mention {
 }
 
 func mayStart(text string, at int) bool {
-	if !strings.ContainsRune("scap", rune(text[at]|0x20)) {
+	if c := text[at] | 0x20; c != 's' && c != 'c' && c != 'a' && c != 'p' {
 		return strings.HasPrefix(text[at:], "§")
 	}
 	if last, _ := utf8.DecodeLastRuneInString(text[:at]); unicode.IsLetter(last) || last == '-' || last == '/' {
 		return false
 	}
 	for _, initial := range initials {
-		if strings.EqualFold(text[at:min(len(text), at+len(initial))], initial) {
+		if initial[0] == text[at]|0x20 && strings.EqualFold(text[at:min(len(text), at+len(initial))], initial) {
 			return true
 		}
 	}

@@ -1,11 +1,11 @@
 package sections
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"plumbline/ground"
+	"plumbline/judging/internal/words/pattern"
 )
 
 // Use is a section that a sentence names, with what the sources show of it.
@@ -20,8 +20,8 @@ type Use struct {
 }
 
 var (
-	ruledOut  = regexp.MustCompile(`(?i)\b(?:not(?: in| under)?|rather than(?: in)?|instead of)$`)
-	described = regexp.MustCompile(`^\**,? (?:which|that|where|and it)\b`)
+	ruledOut  = pattern.MustCompile(`(?i)\b(?:not(?: in| under)?|rather than(?: in)?|instead of)$`)
+	described = pattern.MustCompile(`^\**,? (?:which|that|where|and it)\b`)
 )
 
 // Uses returns the sections that a sentence names, in order.

@@ -1,7 +1,6 @@
 package sections
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +8,7 @@ import (
 
 	"plumbline/ground"
 	"plumbline/judging/internal/words"
+	"plumbline/judging/internal/words/pattern"
 )
 
 // part is the text of one section within one passage.
@@ -24,11 +24,11 @@ type part struct {
 }
 
 var (
-	sectionField = regexp.MustCompile(`^(?:(?:` + keyword + `)` + blank + `)?(` + identifier + `)(?:[.:)]? |[.:)]?$)`)
-	division     = regexp.MustCompile(`(?i)^(?:part|chapter|schedule|appendix|annex|exhibit|addendum) \w{1,4}\b`)
-	labelLine    = regexp.MustCompile(`^(?:(` + keyword + `)` + blank + `)?(` + identifier + `)([.:)]| ?[-–—])?(?: +(.*)|$)`)
+	sectionField = pattern.MustCompile(`^(?:(?:` + keyword + `)` + blank + `)?(` + identifier + `)(?:[.:)]? |[.:)]?$)`)
+	division     = pattern.MustCompile(`(?i)^(?:part|chapter|schedule|appendix|annex|exhibit|addendum) \w{1,4}\b`)
+	labelLine    = pattern.MustCompile(`^(?:(` + keyword + `)` + blank + `)?(` + identifier + `)([.:)]| ?[-–—])?(?: +(.*)|$)`)
 	// runOn matches a label that follows a sentence on the same line.
-	runOn = regexp.MustCompile(`^[.;:]["”)]? +(\**(?:§ ?\d+(?:\.\d+)*|(?:Section )?\d+(?:\.\d+)+|(?:Section )?\d+\.)[.:]?\** +\**\p{Lu})`)
+	runOn = pattern.MustCompile(`^[.;:]["”)]? +(\**(?:§ ?\d+(?:\.\d+)*|(?:Section )?\d+(?:\.\d+)+|(?:Section )?\d+\.)[.:]?\** +\**\p{Lu})`)
 )
 
 // idOf reads a passage's Section or a heading: "§16.1", "9.4", "N. Limitation of Liability".
@@ -56,8 +56,8 @@ type splitter struct {
 	stack []open
 }
 
-func split(source int, passage ground.Passage) []part {
-	first := part{source: source, id: idOf(passage.Section), heading: passage.Section + " " + passage.Heading}
+func split(passage ground.Passage) []part {
+	first := part{id: idOf(passage.Section), heading: passage.Section + " " + passage.Heading}
 	first.path = parse(first.id)
 	for _, heading := range append(strings.Split(passage.Heading, " > "), passage.Title) {
 		if id := parse(idOf(heading)); len(id) > 0 && !first.path.within(id) {
@@ -171,7 +171,7 @@ func (s *splitter) parent(rank int) string {
 func (s *splitter) open(at, rank int, id string) {
 	last := &s.parts[len(s.parts)-1]
 	last.text = s.passage.Text[s.from:at]
-	next := part{source: last.source, id: id, path: parse(id), heading: s.parts[0].heading}
+	next := part{id: id, path: parse(id), heading: s.parts[0].heading}
 	if at == 0 {
 		next.aliases = slices.Clone(last.aliases)
 	}

@@ -1,7 +1,6 @@
 package sections
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,22 +9,40 @@ import (
 // path is an identifier by level: "9.4(b)" is 9, 4, b. It is empty for no section.
 type path []string
 
-var (
-	level  = regexp.MustCompile(`\d+|[A-Za-z]+`)
-	romans = strings.Fields("i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi xxii xxiii xxiv xxv xxvi xxvii xxviii xxix xxx")
-)
+var romans = strings.Fields("i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi xxii xxiii xxiv xxv xxvi xxvii xxviii xxix xxx")
 
 func parse(id string) path {
-	p := path(level.FindAllString(strings.ToLower(id), -1))
-	for i, step := range p {
-		if n, err := strconv.Atoi(step); err == nil {
-			p[i] = strconv.Itoa(n)
+	var p path
+	for rest := strings.ToLower(id); rest != ""; {
+		size := 1
+		for size < len(rest) && classOf(rest[size]) == classOf(rest[0]) {
+			size++
+		}
+		step := rest[:size]
+		if rest = rest[size:]; step[0] == '0' {
+			if n, err := strconv.Atoi(step); err == nil {
+				step = strconv.Itoa(n)
+			}
+		}
+		if classOf(step[0]) != '.' {
+			p = append(p, step)
 		}
 	}
 	if len(p) == 2 && p[1] == "0" {
 		return p[:1]
 	}
 	return p
+}
+
+// classOf returns one byte for all digits, one for all small letters, and a dot for the rest.
+func classOf(b byte) byte {
+	switch {
+	case isDigit(b):
+		return '0'
+	case 'a' <= b && b <= 'z':
+		return 'a'
+	}
+	return '.'
 }
 
 // within reports whether p is other, or lies inside it. Article IV is Article 4.
@@ -44,6 +61,9 @@ func (p path) under(ref path) bool {
 func (p path) related(ref path) bool { return p.under(ref) || ref.within(p) }
 
 func arabic(step string) string {
+	if isDigit(step[0]) {
+		return step
+	}
 	if i := slices.Index(romans, step); i >= 0 {
 		return strconv.Itoa(i + 1)
 	}

@@ -1,14 +1,15 @@
 package sections
 
 import (
-	"regexp"
 	"slices"
+	"sort"
 	"strings"
 
 	"plumbline/ground"
 	"plumbline/judging/internal/exact/quotes"
 	"plumbline/judging/internal/figures"
 	"plumbline/judging/internal/words"
+	"plumbline/judging/internal/words/pattern"
 )
 
 const (
@@ -23,24 +24,38 @@ const (
 )
 
 var (
-	clauseBreak = regexp.MustCompile(`; |,? (?:but|while|whereas|although|though) |, and `)
+	clauseBreak = pattern.MustCompile(`; |,? (?:but|while|whereas|although|though) |, and `)
 	reporting   = words.Stems(words.Split("section clause article per according pursuant states says provides specifies see agreement contract"))
 )
 
 // clauseOf returns the part of the claim that a mention speaks for.
-func clauseOf(claim string, m mention) string {
+func clauseOf(claim string, quoted []ground.Span, m mention) string {
 	start, end := 0, len(claim)
-	quoted := quotes.Find(claim)
-	for _, at := range clauseBreak.FindAllStringIndex(claim, -1) {
-		switch {
-		case inside(quoted, at[0]):
-		case at[1] <= m.Start && len(words.Content(words.Split(claim[at[1]:m.Start]+claim[m.End:]))) >= minWords:
-			start = at[1]
-		case at[0] >= m.End && end == len(claim) && len(words.Content(words.Split(claim[start:m.Start]+claim[m.End:at[0]]))) >= minWords:
-			end = at[0]
-		}
+	breaks := slices.DeleteFunc(clauseBreak.FindAllStringIndex(claim, -1), func(at []int) bool { return inside(quoted, at[0]) })
+	// Words left only shrink as the start moves on, and grow with the end, so each can be found by halving.
+	first := func(holds func(at []int) bool) int {
+		return sort.Search(len(breaks), func(i int) bool { return holds(breaks[i]) })
+	}
+	if i := first(func(at []int) bool { return at[1] > m.Start || !placeable(claim[at[1]:m.Start], claim[m.End:]) }); i > 0 {
+		start = breaks[i-1][1]
+	}
+	if i := first(func(at []int) bool { return at[0] >= m.End && placeable(claim[start:m.Start], claim[m.End:at[0]]) }); i < len(breaks) {
+		end = breaks[i][0]
 	}
 	return claim[start:m.Start] + " " + claim[m.End:end]
+}
+
+// placeable reports whether the text around a mention has enough content words.
+func placeable(before, after string) bool {
+	found := 0
+	for word := range words.All(before + after) {
+		if !word.Stop() {
+			if found++; found == minWords {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func inside(spans []ground.Span, at int) bool {
@@ -53,23 +68,32 @@ type content struct {
 	quoted  []quotes.Quotation
 	figures []figures.Figure
 	// copied is the whole clause as a quotation, if it is long enough.
-	copied []quotes.Quotation
+	copied func() []quotes.Quotation
 }
 
-func contentOf(clause, statement string) content {
-	c := content{stems: words.Stems(words.Content(words.Split(clause))), quoted: quotes.Given(clause), figures: figures.Find(clause)}
+func contentOf(clause string, copied func() []quotes.Quotation) content {
+	c := content{stems: map[string]bool{}, quoted: quotes.Given(clause), figures: figures.Find(clause), copied: copied}
+	for word := range words.All(clause) {
+		if !word.Stop() {
+			c.stems[word.Stem] = true
+		}
+	}
 	for stem := range reporting {
 		delete(c.stems, stem)
-	}
-	if len(words.Split(statement)) >= minCopied {
-		c.copied = quotes.Given("«" + statement + "»")
 	}
 	return c
 }
 
+func asQuotation(statement string) []quotes.Quotation {
+	if len(words.Split(statement)) < minCopied {
+		return nil
+	}
+	return quotes.Given("«" + statement + "»")
+}
+
 func (c content) share(text string) float64 {
 	found := map[string]bool{}
-	for _, word := range words.Split(text) {
+	for word := range words.All(text) {
 		if c.stems[word.Stem] {
 			found[word.Stem] = true
 		}
@@ -92,7 +116,7 @@ func (c content) figuresIn(text string) int {
 
 // sentence returns the sentence of text that has most of the words, and its share of them.
 func (c content) sentence(text string) (best string, share float64) {
-	for _, s := range words.Sentences(text) {
+	for _, s := range words.PassageSentences(text) {
 		if n := c.share(s.String()); n > share {
 			best, share = s.String(), n
 		}
@@ -106,7 +130,7 @@ func (c content) surroundings(text string) string {
 	if best < nearlyAll {
 		return text
 	}
-	all := words.Sentences(text)
+	all := words.PassageSentences(text)
 	var kept strings.Builder
 	for i, s := range all {
 		if i < 2 || slices.ContainsFunc(all[i-2:min(len(all), i+3)], func(s words.Sentence) bool { return c.share(s.String()) == best }) {
@@ -130,8 +154,8 @@ func (c content) elsewhere(named string, others []part) []part {
 		}
 	}
 	own := c.share(named)
-	if len(c.copied) == 1 && own < 1 {
-		if parts := holding(c.copied[0].In); len(parts) > 0 {
+	if own < 1 && len(c.copied()) == 1 {
+		if parts := holding(c.copied()[0].In); len(parts) > 0 {
 			return parts
 		}
 	}

@@ -1,12 +1,13 @@
 package sections
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"plumbline/ground"
 	"plumbline/judging/internal/exact/quotes"
+	"plumbline/judging/internal/words/pattern"
 )
 
 // Resolution is what the sections that a claim names come to.
@@ -25,7 +26,7 @@ type Resolution struct {
 // maxMentions bounds the runs of references that are resolved in one claim.
 const maxMentions = 16
 
-var statute = regexp.MustCompile(`(?i:\b(?:act|code|law|statute|regulations?|directive|constitution|convention|treaty|rules|stat|ann|et seq)\b)|[A-Z]{3}|\.[A-Z]\.`)
+var statute = pattern.MustCompile(`(?i:\b(?:act|code|law|statute|regulations?|directive|constitution|convention|treaty|rules|stat|ann|et seq)\b)|[A-Z]{3}|\.[A-Z]\.`)
 
 type resolver struct {
 	Resolution
@@ -33,6 +34,7 @@ type resolver struct {
 	marked, all []ground.Passage
 	docs        []*document
 	mentions    []mention
+	quoted      []ground.Span
 	// contradicted is set if a section that the claim denies exists.
 	contradicted bool
 }
@@ -44,7 +46,7 @@ func Resolve(claim string, marked, all []ground.Passage) Resolution {
 	if len(found) == 0 {
 		return Resolution{Statement: claim}
 	}
-	r := resolver{claim: claim, marked: marked, all: all, docs: group(marked, all)}
+	r := resolver{claim: claim, marked: marked, all: all, docs: group(marked, all), quoted: quotes.Find(claim)}
 	r.mentions = denials(claim, found[:min(len(found), maxMentions)])
 	var attributions []mention
 	for _, m := range r.mentions {
@@ -53,8 +55,10 @@ func Resolve(claim string, marked, all []ground.Passage) Resolution {
 		}
 	}
 	r.Statement = unframe(claim, attributions)
+	statement := r.Statement
+	copied := sync.OnceValue(func() []quotes.Quotation { return asQuotation(statement) })
 	for _, m := range attributions {
-		r.place(m)
+		r.place(m, copied)
 	}
 	denies := slices.ContainsFunc(r.mentions, func(m mention) bool { return m.refs[0].Denied })
 	if denies && !r.contradicted && len(r.Findings) == 0 && onlyDenies(claim, r.mentions, r.docs) {
@@ -65,7 +69,7 @@ func Resolve(claim string, marked, all []ground.Passage) Resolution {
 
 // quotes reports whether the mention stands within a quotation, with which it is checked.
 func (r *resolver) quotes(m mention) bool {
-	return slices.ContainsFunc(quotes.Find(r.claim), func(q ground.Span) bool {
+	return slices.ContainsFunc(r.quoted, func(q ground.Span) bool {
 		return q.Start <= m.Start && m.End <= q.End && q.End-q.Start > m.End-m.Start+1
 	})
 }
@@ -85,7 +89,7 @@ func (r *resolver) candidates(m mention) ([]*document, bool) {
 	if len(owners) == 0 && m.owner != "" {
 		return r.where(func(*document) bool { return len(r.marked) == 0 && !statute.MatchString(m.owner) }), false
 	}
-	meant := r.where(func(d *document) bool { return slices.Contains(owners, d) && (d.marked || d.namedIn(r.claim)) })
+	meant := slices.DeleteFunc(slices.Clone(owners), func(d *document) bool { return !d.marked && !d.namedIn(r.claim) })
 	// A marker on an unnumbered page does not make the section that page's.
 	numbered := func(d *document) bool { return !d.whole || len(d.outline) > 0 }
 	if slices.ContainsFunc(meant, numbered) {
@@ -170,7 +174,7 @@ func (r *resolver) report(finding ground.Finding) {
 }
 
 // place reports a mention whose clause stands in another section.
-func (r *resolver) place(m mention) {
+func (r *resolver) place(m mention, copied func() []quotes.Quotation) {
 	docs, _ := r.candidates(m)
 	var named strings.Builder
 	var others []part
@@ -187,8 +191,8 @@ func (r *resolver) place(m mention) {
 	if len(others) == 0 {
 		return
 	}
-	clause := clauseOf(r.claim, m)
-	c := contentOf(clause, r.Statement)
+	clause := clauseOf(r.claim, r.quoted, m)
+	c := contentOf(clause, copied)
 	holders := c.elsewhere(named.String(), others)
 	excuses := func(p part) bool {
 		p.text = c.surroundings(p.text)

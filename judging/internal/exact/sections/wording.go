@@ -1,13 +1,13 @@
 package sections
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"plumbline/judging/internal/words"
+	"plumbline/judging/internal/words/pattern"
 )
 
 const (
@@ -24,31 +24,31 @@ const (
 )
 
 var (
-	deniedBefore = regexp.MustCompile(`(?i)(?:\bno(?: such| mention of| reference to| text for| sign of| (?:information|details?) (?:on|about))?|\bnothing (?:on|about|numbered)|\bsilent (?:on|about)|\bnor(?: is there)?|\bneither|\blacks?|\bnon-?existent|` +
+	deniedBefore = pattern.MustCompile(`(?i)(?:\bno(?: such| mention of| reference to| text for| sign of| (?:information|details?) (?:on|about))?|\bnothing (?:on|about|numbered)|\bsilent (?:on|about)|\bnor(?: is there)?|\bneither|\blacks?|\bnon-?existent|` +
 		`\bno (?:section|clause|provision) (?:numbered|called|labell?ed)|\bthere (?:is|are) ?` + not + `|\bis ?n['’]t|` +
 		not + ` (?:\w+ly |able to |seem to |appear to )?(?:have|has|contains?|includes?|find|found|locate|see|lists?|mentions?|cover|show|cite|quote|confirm)(?: (?:any |the )?(?:mention of|reference to|text of|information (?:on|about)))?)(?: an?| any| the)? ?["“]?$`)
-	deniedAfter = regexp.MustCompile(`(?i)^[*"”,]*(?: which| that you \w+| you \w+(?: to| about)?|,? however,)? ` + isAbsent)
-	deniedLater = regexp.MustCompile(`(?i)^[^§\d]{0,60}(?:\bno such (?:section|clause|article|provision)|\b(?:it|that section|this section) ` + isAbsent + `)`)
+	deniedAfter = pattern.MustCompile(`(?i)^[*"”,]*(?: which| that you \w+| you \w+(?: to| about)?|,? however,)? ` + isAbsent)
+	deniedLater = pattern.MustCompile(`(?i)^[^§\d]{0,60}(?:\bno such (?:section|clause|article|provision)|\b(?:it|that section|this section) ` + isAbsent + `)`)
 	// supposed matches the words before a section that the claim takes from the user, or rules out.
-	supposed = regexp.MustCompile(`(?i)\b(?:you(?:r \w+)?(?: \w+){0,2} (?:asked|asking|mean|meant|mention\w*|cited?|refer\w*|thinking)(?: about| to| of)?|if there (?:is|were) an?|whether|not(?: in| under)?|rather than(?: in)?|instead of)$`)
+	supposed = pattern.MustCompile(`(?i)\b(?:you(?:r \w+)?(?: \w+){0,2} (?:asked|asking|mean|meant|mention\w*|cited?|refer\w*|thinking)(?: about| to| of)?|if there (?:is|were) an?|whether|not(?: in| under)?|rather than(?: in)?|instead of)$`)
 	// aside matches the words before a section that the claim points to, but does not draw on.
-	aside = regexp.MustCompile(`(?i)\b(?:unlike|except|excluding|other than|apart from|aside from|besides|subject to|notwithstanding|despite|regardless of|unless|` +
+	aside = pattern.MustCompile(`(?i)\b(?:unlike|except|excluding|other than|apart from|aside from|besides|subject to|notwithstanding|despite|regardless of|unless|` +
 		`in addition to|see also|also see|but see|compared?|cf\.|contrast|rather than|instead of|outside|breach\w*|violat\w+|overrides?|not (?:in|under|by)|not apply to|appl(?:y|ies) to)(?: [^\s,;:]+){0,4} ?\(?$|\bnot$`)
-	asideAfter = regexp.MustCompile(`(?i)^\**(?:,? (?:does|do) ?` + not + ` (?:say|state|mention|contain|cover|address|set|specify)| (?:is silent|says nothing))`)
+	asideAfter = pattern.MustCompile(`(?i)^\**(?:,? (?:does|do) ?` + not + ` (?:say|state|mention|contain|cover|address|set|specify)| (?:is silent|says nothing))`)
 
 	// frames match what only attributes a claim, with the words that take its place.
 	frames = []struct {
-		pattern *regexp.Regexp
-		with    string
+		words *pattern.Pattern
+		with  string
 	}{
-		{regexp.MustCompile(`(?i) ?[(\[](?:see |source: |` + per + `)? ?\**` + here + `\**[)\]]`), ""},
-		{regexp.MustCompile(`(?i)^((?:yes|no|however|also|additionally|specifically)[,.:] )?(?:` + per + `|in) (?:the \w+['’]s )?\**` + here + `\**[,:]? `), "$1"},
-		{regexp.MustCompile(`(?i)^((?:yes|no|however|also|additionally|specifically)[,.:] )?(?:the \w+['’]s )?\**` + here +
+		{pattern.MustCompile(`(?i) ?[(\[](?:see |source: |` + per + `)? ?\**` + here + `\**[)\]]`), ""},
+		{pattern.MustCompile(`(?i)^((?:yes|no|however|also|additionally|specifically)[,.:] )?(?:` + per + `|in) (?:the \w+['’]s )?\**` + here + `\**[,:]? `), "$1"},
+		{pattern.MustCompile(`(?i)^((?:yes|no|however|also|additionally|specifically)[,.:] )?(?:the \w+['’]s )?\**` + here +
 			`\**(?:,? (?:also |\w+ly )?` + verbs + `(?: that,?|(?: as follows)?[:,]) |:\** | [-–—] )`), "$1"},
-		{regexp.MustCompile(`(?i)^\**` + here + `\** (?:also |\w+ly )?` + verbs + ` (["“])`), "$1"},
-		{regexp.MustCompile(`(?i), (?:` + per + `) \**` + here + `\**, `), " "},
-		{regexp.MustCompile(`(?i)(?:,? (?:` + per + `)|[,;] see| ?[—–]) ?\**` + here + `\**(\.?)$`), "$1"},
-		{regexp.MustCompile(`^\**` + here + `\** (\p{Ll}+s\b)`), "This section $1"},
+		{pattern.MustCompile(`(?i)^\**` + here + `\** (?:also |\w+ly )?` + verbs + ` (["“])`), "$1"},
+		{pattern.MustCompile(`(?i), (?:` + per + `) \**` + here + `\**, `), " "},
+		{pattern.MustCompile(`(?i)(?:,? (?:` + per + `)|[,;] see| ?[—–]) ?\**` + here + `\**(\.?)$`), "$1"},
+		{pattern.MustCompile(`^\**` + here + `\** (\p{Ll}+s\b)`), "This section $1"},
 	}
 
 	denialWords = words.Set(`section sections clause clauses article articles provision provisions subsection exist exists appear appears
@@ -109,8 +109,8 @@ func unframe(claim string, all []mention) string {
 		}
 		masked := statement[:m.Start] + here + statement[m.End:]
 		for _, frame := range frames {
-			if frame.pattern.MatchString(masked) {
-				statement = frame.pattern.ReplaceAllString(masked, frame.with)
+			if frame.words.MatchString(masked) {
+				statement = frame.words.ReplaceAllString(masked, frame.with)
 				break
 			}
 		}

@@ -1,0 +1,44 @@
+package words
+
+import (
+	"hash/maphash"
+	"strings"
+	"sync/atomic"
+	"unicode"
+	"unicode/utf8"
+)
+
+// form is a run of letters as written, and the words that it gives, without their places.
+type form struct {
+	written string
+	words   []Word
+}
+
+// forms keeps the latest form for each hash, since stemming costs many times more than the rest of Split.
+var (
+	forms    [1 << 14]atomic.Pointer[form]
+	formSeed = maphash.MakeSeed()
+)
+
+// wordsOf returns a slice that must not be changed.
+func wordsOf(written string) []Word {
+	if len(written) > maxStemmed {
+		return readForm(written)
+	}
+	slot := &forms[maphash.String(formSeed, written)%uint64(len(forms))]
+	f := slot.Load()
+	if f == nil || f.written != written {
+		own := strings.Clone(written) // or it would keep alive the text that it was cut from
+		f = &form{own, readForm(own)}
+		slot.Store(f)
+	}
+	return f.words
+}
+
+func readForm(written string) (found []Word) {
+	first, _ := utf8.DecodeRuneInString(written)
+	for _, part := range expand(fold(written)) {
+		found = append(found, Word{Text: part, Stem: stem(part), Capital: unicode.IsUpper(first), negation: negations[part], stop: stopWords[part] || negations[part]})
+	}
+	return found
+}
