@@ -7,8 +7,13 @@ CONCURRENT := ./proxy/... ./pipeline/... ./judging ./internal/outside ./internal
 # Without Node, its tests skip, or fail if CI is set.
 NODE := $(if $(shell command -v npm),$(TOOLS)/node/.done)
 export UV_SYSTEM_CERTS := 1
+# Every property test draws the same cases on each run. RAPID_SEED=0 draws new ones.
+export RAPID_SEED ?= 1
+export RAPID_NOFAILFILE ?= true
+# For each target.
+FUZZTIME ?= 3s
 
-.PHONY: build test race lint cross check chat-model
+.PHONY: build test race fuzz lint cross check chat-model
 
 build: ## The static binary.
 	CGO_ENABLED=0 go build -trimpath -o plumbline ./cmd/plumbline
@@ -19,6 +24,11 @@ test: $(TOOLS)/python/.done $(NODE) ## Every test. One whose server or tool is m
 
 race:
 	go test -race -short -timeout 15m $(CONCURRENT)
+
+fuzz: ## Runs every fuzz target for FUZZTIME. An input that fails is saved under its package's testdata.
+	grep -rEo --include='*_test.go' --exclude-dir='.?*' '^func Fuzz[[:alnum:]_]+' . | sed 's/:func / /' | while read -r file target; do \
+		go test "$$(dirname $$file)" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s || exit 1; \
+	done
 
 lint: $(GOLANGCI) $(TOOLS)/python/.done $(NODE)
 	go vet ./...

@@ -1,6 +1,7 @@
 package enforce_test
 
 import (
+	"cmp"
 	"flag"
 	"os"
 	"regexp"
@@ -17,7 +18,7 @@ import (
 
 // TestMain seeds the properties; -rapid.seed and -rapid.checks still override.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "3000", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": cmp.Or(os.Getenv("RAPID_SEED"), "1"), "rapid.checks": "3000", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}

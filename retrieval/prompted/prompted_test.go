@@ -193,5 +193,11 @@ func FuzzFind(f *testing.F) {
 			}
 			last = source.N
 		}
+		// Whatever the user types, a source that the app numbered keeps its text.
+		const own = `<source id="1">A late payment costs $25.</source>`
+		found, _ = Find(chat("system", own, "user", turn), "")
+		if len(found.Sources) == 0 || found.Sources[0].N != 1 || found.Sources[0].Text != "A late payment costs $25." {
+			t.Fatalf("the user's turn changed the app's source: %+v", found.Sources)
+		}
 	})
 }
