@@ -51,6 +51,19 @@ func TestByteProductsAreNearTheDefinitionAndMatchPortable(t *testing.T) {
 	})
 }
 
+func TestEveryByteTileMatchesPortable(t *testing.T) {
+	withEachTile(t, func(with routines, dst, start Matrix, steps int) {
+		var (
+			codes  Bytes
+			packed PackedBytes
+		)
+		codes.Quantize(random(dst.Rows, steps*group))
+		packed.Pack(random(Width, steps*group))
+		panel, _ := packed.panel(0, 0)
+		with.byteStrip(dst, start, codes.block(0), panel, panel.codes)
+	})
+}
+
 func TestTheLargestCodesDoNotSaturate(t *testing.T) {
 	withEach(t, func(t *testing.T) {
 		a := Dense(slices.Repeat([]float32{1}, blockDepth), 1, blockDepth)

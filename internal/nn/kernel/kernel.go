@@ -7,7 +7,9 @@
 // not agree are a mistake of the caller, and panic.
 package kernel
 
-//go:generate go run -C asmgen . -out ../avx2_amd64.s -stubs ../avx2_stubs_amd64.go -pkg kernel
+//go:generate go run -C asmgen . -set avx2 -out ../avx2_amd64.s -stubs ../avx2_stubs_amd64.go -pkg kernel
+//go:generate go run -C asmgen . -set avxvnni -out ../avxvnni_amd64.s -stubs ../avxvnni_stubs_amd64.go -pkg kernel
+//go:generate go run -C asmgen . -set avx512 -out ../avx512_amd64.s -stubs ../avx512_stubs_amd64.go -pkg kernel
 
 // routines is one instruction set's version of the innermost loops.
 type routines struct {

@@ -80,6 +80,28 @@ func TestProductsMatchTheDefinition(t *testing.T) {
 	})
 }
 
+// withEachTile covers every height of tile, every way to end a run of the tallest,
+// and every remainder of an unrolled loop. dst and start have different strides.
+func withEachTile(t *testing.T, strip func(with routines, dst, start Matrix, steps int)) {
+	withEach(t, func(t *testing.T) {
+		for rows := 1; rows <= 37; rows++ {
+			for _, steps := range []int{1, 2, 3, 4, 11} {
+				start, got := random(rows, Width+5).Columns(1, Width), random(rows+1, Width)
+				want := got.clone()
+				strip(active, got.Top(rows), start, steps)
+				strip(portable, want.Top(rows), start, steps)
+				near(t, fmt.Sprintf("%d rows, %d steps", rows, steps), got.Data, want.Data, 1e-5)
+			}
+		}
+	})
+}
+
+func TestEveryTileMatchesPortable(t *testing.T) {
+	withEachTile(t, func(with routines, dst, start Matrix, steps int) {
+		with.strip(dst, start, random(dst.Rows, steps), random(steps, Width+1).Columns(0, Width), zeros[:])
+	})
+}
+
 func TestBandMatchesTheDefinition(t *testing.T) {
 	const origin = 40
 	sizes := []int{1, 2, 15, 16, 17, 33, origin + 1}
@@ -135,7 +157,7 @@ func TestRowKernelsMatchPortable(t *testing.T) {
 	}
 	withEach(t, func(t *testing.T) {
 		for name, kernel := range kernels {
-			for _, n := range []int{1, 8, 13, 16, 384, 1536} {
+			for _, n := range []int{1, 8, 13, 16, 24, 48, 384, 1536} {
 				for _, scale := range []float32{0, 1e-4, 1, 4, 1e4} {
 					got := random(1, n)
 					for i := range got.Data {
@@ -147,6 +169,17 @@ func TestRowKernelsMatchPortable(t *testing.T) {
 					near(t, fmt.Sprintf("%s of %d at scale %g", name, n, scale), got.Data, want.Data, 3e-6)
 				}
 			}
+		}
+	})
+}
+
+func TestSoftmaxFindsThePeakInEveryLane(t *testing.T) {
+	withEach(t, func(t *testing.T) {
+		for at := range 32 {
+			got, want := make([]float32, 32), make([]float32, 32)
+			got[at], want[at] = 1000, 1
+			Softmax(got, 1)
+			near(t, fmt.Sprint("peak at ", at), got, want, 1e-6)
 		}
 	})
 }

@@ -1,29 +1,48 @@
-// Command asmgen writes the AVX2 kernels. It is a module of its own so that the
-// product does not depend on avo. Run it with go generate in the folder above.
+// Command asmgen writes the amd64 kernels, one instruction set a run. It is a
+// module of its own so that the product does not depend on avo. Run it with go
+// generate in the folder above.
 package main
 
 import (
-	"fmt"
-	"math"
+	"flag"
+	"log"
 
 	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
-	. "github.com/mmcloughlin/avo/reg"
+	"github.com/mmcloughlin/avo/pass"
 )
 
-const (
-	lanes       = 8
-	vectorBytes = 32
-)
+// instructionSet is what all the functions of one file share.
+type instructionSet struct {
+	suffix string
+	lanes  int
+}
+
+func (s instructionSet) wide() bool { return s.lanes == 16 }
+
+// target is the set that this run writes.
+var target instructionSet
+
+// FMA and VPDPBUSD start twice a cycle and take four or five cycles, so a tile
+// needs ten sums to keep them busy. Theirs have twelve.
+var sets = map[string]func(){"avx2": avx2, "avxvnni": avxVNNI, "avx512": avx512}
 
 func main() {
+	name := flag.String("set", "", "avx2, avxvnni or avx512")
+	flag.Parse()
+	emit, ok := sets[*name]
+	if !ok {
+		log.Fatalf("unknown set %q", *name)
+	}
 	ConstraintExpr("!purego")
-	for rows := 1; rows <= tileRows; rows++ {
-		strip(rows)
-	}
-	for rows := 1; rows <= byteTileRows; rows++ {
-		byteStrip(rows)
-	}
+	emit()
+	Generate()
+}
+
+func avx2() {
+	target = instructionSet{"AVX2", 8}
+	// Six rows of two vectors leave four of the sixteen registers for operands.
+	strips(6)
+	byteKernel{tallest: 4, unroll: 1, prepare: inPairs}.strips()
 	bounds()
 	encode()
 	transpose()
@@ -31,74 +50,22 @@ func main() {
 	gelu()
 	softmax()
 	layerNorm()
-	Generate()
 }
 
-func function(name, signature string) {
-	TEXT(name, NOSPLIT, signature)
-	Pragma("noescape")
+func avxVNNI() {
+	target = instructionSet{"AVX", 8}
+	byteKernel{suffix: "VNNI", tallest: 6, unroll: 2, prepare: withVNNI}.strips()
+	pass.Compile = pass.Concat(pass.Compile, pass.FunctionPass(spellOutVEX))
 }
 
-// leave avoids the penalty that Go's SSE code would pay for dirty upper lanes.
-func leave() {
-	VZEROUPPER()
-	RET()
-}
-
-func load(name string) Register { return Load(Param(name), GP64()) }
-
-// argument addresses a parameter in place, which saves a register.
-func argument(name string) Mem {
-	basic, err := Param(name).Resolve()
-	if err != nil {
-		panic(err)
-	}
-	return basic.Addr
-}
-
-func clone(r Register) Register {
-	c := GP64()
-	MOVQ(r, c)
-	return c
-}
-
-func vector(from Op) VecVirtual {
-	v := YMM()
-	VMOVUPS(from, v)
-	return v
-}
-
-func broadcast(from Op) VecVirtual {
-	v := YMM()
-	VBROADCASTSS(from, v)
-	return v
-}
-
-func zero() VecVirtual {
-	v := YMM()
-	VXORPS(v, v, v)
-	return v
-}
-
-var constants = map[uint32]Mem{}
-
-// bits returns a read-only vector with the pattern in every lane.
-func bits(pattern uint32) Mem {
-	if _, ok := constants[pattern]; !ok {
-		constants[pattern] = GLOBL(fmt.Sprintf("lanes%08x", pattern), RODATA|NOPTR)
-		for offset := 0; offset < vectorBytes; offset += 8 {
-			DATA(offset, U64(uint64(pattern)<<32|uint64(pattern)))
-		}
-	}
-	return constants[pattern]
-}
-
-func constant(value float32) Mem { return bits(math.Float32bits(value)) }
-
-// repeat emits a loop that runs count times, at least once, and uses count up.
-func repeat(label string, count Register, body func()) {
-	Label(label)
-	body()
-	DECQ(count)
-	JNZ(LabelRef(label))
+func avx512() {
+	target = instructionSet{"AVX512", 16}
+	// A row is one vector, so twelve multiplies take thirteen loads. More rows would
+	// save little, and rows a large power of two apart would crowd one set of the cache.
+	strips(12)
+	byteKernel{suffix: "VNNI", tallest: 12, unroll: 4, prepare: withVNNI}.strips()
+	// Three instructions a product leave time for the loop's own, without unrolling.
+	byteKernel{tallest: 8, unroll: 1, prepare: inPairs}.strips()
+	gelu()
+	softmax()
 }

@@ -8,53 +8,35 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// sweep emits a loop over the parameter n, a positive multiple of eight. The
+// sweep emits a loop over the parameter n, a positive multiple of the lanes. The
 // body is given a function that addresses the current vector of an array.
 func sweep(label string, body func(at func(Register) Mem)) {
 	i := GP64()
 	XORQ(i, i)
 	Label(label)
 	body(func(array Register) Mem { return Mem{Base: array, Index: i, Scale: 4} })
-	ADDQ(U8(lanes), i)
+	ADDQ(U8(target.lanes), i)
 	CMPQ(i, argument("n"))
 	JLT(LabelRef(label))
 }
 
 // reduce leaves in every lane of v the combination of all its lanes.
 func reduce(v VecVirtual, combine func(...Op)) {
-	other := YMM()
-	VPERM2F128(U8(1), v, v, other)
-	combine(other, v, v)
-	for _, order := range []U8{0x4e, 0xb1} {
+	other := fresh()
+	swaps := []U8{0x4e, 0xb1} // Of four things: the pairs, then within the pairs.
+	if target.wide() {
+		for _, order := range swaps {
+			VSHUFF32X4(order, v, v, other)
+			combine(other, v, v)
+		}
+	} else {
+		VPERM2F128(U8(1), v, v, other)
+		combine(other, v, v)
+	}
+	for _, order := range swaps {
 		VPERMILPS(order, v, other)
 		combine(other, v, v)
 	}
-}
-
-// polynomial evaluates at x, given the coefficients from the highest power down.
-func polynomial(x VecVirtual, coefficients ...float32) VecVirtual {
-	sum := vector(constant(coefficients[0]))
-	for _, c := range coefficients[1:] {
-		VFMADD213PS(constant(c), x, sum)
-	}
-	return sum
-}
-
-// exp returns e^x for x ≤ 0, as 2^n × e^r with a small r, and overwrites x.
-// The floor on x keeps later products clear of denormals, which are slow.
-func exp(x VecVirtual) VecVirtual {
-	// Adding this rounds to a whole number, and leaves it in the lowest bits.
-	const rounder = 3 << 22
-	VMAXPS(x, vector(constant(-60)), x) // In this order, a NaN stays one.
-	shifted, n := vector(constant(rounder)), YMM()
-	VFMADD231PS(constant(math.Log2E), x, shifted)
-	VSUBPS(constant(rounder), shifted, n)
-	VFNMADD231PS(constant(math.Ln2), n, x)
-	power := polynomial(x, 1.0/720, 1.0/120, 1.0/24, 1.0/6, 1.0/2, 1, 1)
-	VPSLLD(U8(23), shifted, shifted)
-	VPADDD(constant(1), shifted, shifted)
-	VMULPS(shifted, power, power)
-	return power
 }
 
 func add() {
@@ -71,10 +53,10 @@ func add() {
 // gelu emits max(x, 0) − |x| × erfc(|x|/√2) / 2, with erfc from formula 7.1.26
 // of Abramowitz and Stegun, whose error is under 1.5e-7.
 func gelu() {
-	function("geluAVX2", "func(x *float32, n int)")
-	x, floor, one := load("x"), zero(), vector(constant(1))
+	function("gelu"+target.suffix, "func(x *float32, n int)")
+	x, floor, one := load("x"), zero(), held(constant(1))
 	sweep("gelu", func(at func(Register) Mem) {
-		v, size, square := vector(at(x)), YMM(), YMM()
+		v, size, square := vector(at(x)), fresh(), fresh()
 		VANDPS(bits(math.MaxInt32), v, size)
 		t := polynomial(size, 0.3275911/math.Sqrt2, 1)
 		VDIVPS(t, one, t)
@@ -92,7 +74,7 @@ func gelu() {
 }
 
 func softmax() {
-	function("softmaxAVX2", "func(x *float32, n int, scale float32)")
+	function("softmax"+target.suffix, "func(x *float32, n int, scale float32)")
 	x, scale := load("x"), broadcast(argument("scale"))
 	peak, sum := vector(Mem{Base: x}), zero()
 	sweep("peak", func(at func(Register) Mem) { VMAXPS(at(x), peak, peak) })
@@ -106,9 +88,9 @@ func softmax() {
 		VMOVUPS(v, at(x))
 	})
 	reduce(sum, VADDPS)
-	VDIVPS(sum, vector(constant(1)), sum)
+	VDIVPS(sum, held(constant(1)), sum)
 	sweep("divide", func(at func(Register) Mem) {
-		v := YMM()
+		v := fresh()
 		VMULPS(at(x), sum, v)
 		VMOVUPS(v, at(x))
 	})
@@ -118,7 +100,7 @@ func softmax() {
 func layerNorm() {
 	function("layerNormAVX2", "func(x, gain, bias *float32, n int, epsilon float32)")
 	x, gain, bias := load("x"), load("gain"), load("bias")
-	count := YMM()
+	count := fresh()
 	VMOVQ(load("n"), count.AsX())
 	VPBROADCASTD(count.AsX(), count)
 	VCVTDQ2PS(count, count)
@@ -130,14 +112,14 @@ func layerNorm() {
 	sweep("mean", func(at func(Register) Mem) { VADDPS(at(x), mean, mean) })
 	average(mean)
 	sweep("variance", func(at func(Register) Mem) {
-		v := YMM()
+		v := fresh()
 		VSUBPS(at(x), mean, v)
 		VFMADD231PS(v, v, spread)
 	})
 	average(spread)
 	VADDPS(broadcast(argument("epsilon")), spread, spread)
 	VSQRTPS(spread, spread)
-	VDIVPS(spread, vector(constant(1)), spread)
+	VDIVPS(spread, held(constant(1)), spread)
 	sweep("scale", func(at func(Register) Mem) {
 		v := vector(at(x))
 		VSUBPS(mean, v, v)

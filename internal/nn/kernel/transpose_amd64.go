@@ -1,0 +1,22 @@
+//go:build !purego
+
+package kernel
+
+func transposeInBlocks(dst, src Matrix) {
+	if src.Rows < lanes || src.Cols < lanes {
+		transposePortable(dst, src)
+		return
+	}
+	run := func(row, col, blocks int) {
+		from, to := src.Block(row, col, lanes, blocks*lanes), dst.Block(col, row, blocks*lanes, lanes)
+		transposeAVX2(to.address(0), from.address(0), dst.Stride*floatBytes, src.Stride*floatBytes, blocks)
+	}
+	// Ragged edges are covered by blocks that overlap their neighbours.
+	for next := 0; next < src.Rows; next += lanes {
+		row := min(next, src.Rows-lanes)
+		run(row, 0, src.Cols/lanes)
+		if src.Cols%lanes != 0 {
+			run(row, src.Cols-lanes, 1)
+		}
+	}
+}
