@@ -6,15 +6,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"slices"
+	"strings"
 	"testing"
 
 	"plumbline/internal/testenv"
 )
-
-// passedSet finds the subtests of withEach, which come in order of preference.
-var passedSet = regexp.MustCompile(`--- PASS: TestFlippedCodesKeepTheirSumsExact/(\S+)`)
 
 func TestARM64PassesUnderEmulation(t *testing.T) {
 	qemu, err := exec.LookPath("qemu-aarch64")
@@ -31,22 +27,26 @@ func TestARM64PassesUnderEmulation(t *testing.T) {
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	for processor, want := range map[string][]string{
-		"max":        {"neon-dot", "neon", "portable"},
+	// Emulation is slow, so no set is run on both.
+	for processor, sets := range map[string][]string{
+		"max":        {"neon-dot"},
 		"cortex-a53": {"neon", "portable"},
 	} {
 		t.Run(processor, func(t *testing.T) {
 			t.Parallel()
-			output, err := exec.CommandContext(t.Context(), qemu, "-cpu", processor, tests, "-test.v", "-test.timeout=5m").CombinedOutput()
+			only := "-test.run=/^(" + strings.Join(sets, "|") + ")$"
+			output, err := exec.CommandContext(t.Context(), qemu, "-cpu", processor, tests, only, "-test.v", "-test.timeout=5m").CombinedOutput()
 			if err != nil {
 				t.Fatalf("%v\n%s", err, output)
 			}
-			var got []string
-			for _, match := range passedSet.FindAllSubmatch(output, -1) {
-				got = append(got, string(match[1]))
+			want := []string{"in use: " + sets[0] + "\n"}
+			for _, set := range sets {
+				want = append(want, "--- PASS: TestFlippedCodesKeepTheirSumsExact/"+set+" ")
 			}
-			if !slices.Equal(got, want) {
-				t.Errorf("ran %v, want %v", got, want)
+			for _, line := range want {
+				if !strings.Contains(string(output), line) {
+					t.Errorf("no %q in:\n%s", line, output)
+				}
 			}
 		})
 	}

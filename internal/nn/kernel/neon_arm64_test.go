@@ -11,6 +11,7 @@ import (
 
 // With factors of one, a result is the sum of codes itself, which float32 holds whole.
 func TestFlippedCodesKeepTheirSumsExact(t *testing.T) {
+	t.Log("in use:", Name()) // For TestARM64PassesUnderEmulation.
 	source := rand.New(rand.NewPCG(1, 2))
 	codes := []func() int{
 		func() int { return 0 },
