@@ -75,7 +75,7 @@ type plan struct {
 }
 
 // A token is in every text of its request. It has no digits, which the exact checks would read as numbers.
-var tokens = regexp.MustCompile(`zq[a-p]{8}`)
+var tokens = regexp.MustCompile(`\bzq[a-p]{8}\b`)
 
 func tokenOf(n int64) string {
 	token := []byte("zq")
@@ -112,8 +112,6 @@ func planOf(seed uint64, token string) plan {
 }
 
 func pick[T any](dice *rand.Rand, from []T) T { return from[dice.IntN(len(from))] }
-
-func (p plan) leaves() bool { return p.patience > 0 || p.appetite > 0 }
 
 func (p plan) sources() []string {
 	return []string{"At " + p.token + ", all is red and nothing is shut.", "At " + p.token + ", little else is known."}

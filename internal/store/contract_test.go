@@ -172,14 +172,14 @@ func testRecords(t *testing.T, options Options) {
 	ctx, s := t.Context(), open(t, options)
 	ids := []string{"a", "b", "c", "d"}
 	ok(t, errors.Join(
-		s.PutResult(ctx, ids, "app", []byte(`"kept"`), time.Hour),
+		s.PutResult(ctx, ids, "app", []byte(`{"kept":1}`), time.Hour),
 		s.PutResult(ctx, []string{"old"}, "app", []byte("gone"), 0),
 		s.PutCapture(ctx, "z", []byte("first"), 2*time.Hour),
 		s.PutCapture(ctx, "old", []byte("gone"), time.Millisecond),
 		s.PutCapture(ctx, "a", []byte("second"), time.Hour),
 	))
 	for _, id := range ids {
-		equal(t, "result "+id, string(must(s.Result(ctx, id, "app"))), `"kept"`)
+		equal(t, "result "+id, string(must(s.Result(ctx, id, "app"))), `{"kept":1}`)
 	}
 	for id, owner := range map[string]string{"a": "another", "old": "app", "unknown": "app"} {
 		_, err := s.Result(ctx, id, owner)

@@ -61,7 +61,7 @@ func (r *redisStore) PutResult(ctx context.Context, ids []string, owner string, 
 
 func (r *redisStore) Result(ctx context.Context, id, owner string) ([]byte, error) {
 	body, err := r.get(ctx, resultKey(id, owner))
-	if err == nil && !json.Valid(body) {
+	if err == nil && (!json.Valid(body) || body[0] != '{') {
 		return nil, errMisfit
 	}
 	return body, err

@@ -22,7 +22,7 @@ type Store interface {
 	// Audit returns the newest changes first.
 	Audit(ctx context.Context, limit int) ([]Change, error)
 
-	// PutResult keeps a body, which is JSON.
+	// PutResult keeps a body, which is a JSON object.
 	PutResult(ctx context.Context, ids []string, owner string, body []byte, keep time.Duration) error
 	Result(ctx context.Context, id, owner string) ([]byte, error)
 	PutCapture(ctx context.Context, id string, body []byte, keep time.Duration) error
