@@ -151,6 +151,9 @@ func (s *scanner) namedDate(i int) (Figure, int) {
 
 // month returns the number of the month at i, or 0. "may" and "march" are verbs.
 func (s *scanner) month(i int) int {
+	if !s.is(i, letters) {
+		return 0
+	}
 	word := s.word(i)
 	if !s.capital(i) && (len(word) == 3 || word == "march") {
 		return 0

@@ -121,6 +121,9 @@ func (s *scanner) groupedBySpace(i int) bool {
 // number returns next with the figure, or first if there are too many digits.
 func number(whole, decimals string, first, next int) (Figure, int) {
 	decimals = decimals[:min(len(decimals), 2*maxDigits)]
+	if n, err := strconv.Atoi(whole); err == nil && decimals == "" && len(whole) <= maxDigits {
+		return Figure{Value: float64(n), step: 1}, next
+	}
 	value, err := strconv.ParseFloat(strings.TrimSuffix(whole+"."+decimals, "."), 64)
 	if err != nil || len(whole) > maxDigits {
 		return Figure{}, first

@@ -14,9 +14,9 @@ type form struct {
 	words   []Word
 }
 
-// forms keeps the latest form for each hash, since stemming costs many times more than the rest of Split.
+// forms keeps two forms for each hash, since stemming costs many times more than the rest of Split.
 var (
-	forms    [1 << 14]atomic.Pointer[form]
+	forms    [1 << 13][2]atomic.Pointer[form]
 	formSeed = maphash.MakeSeed()
 )
 
@@ -25,13 +25,15 @@ func wordsOf(written string) []Word {
 	if len(written) > maxStemmed {
 		return readForm(written)
 	}
-	slot := &forms[maphash.String(formSeed, written)%uint64(len(forms))]
-	f := slot.Load()
-	if f == nil || f.written != written {
-		own := strings.Clone(written) // or it would keep alive the text that it was cut from
-		f = &form{own, readForm(own)}
-		slot.Store(f)
+	slots := &forms[maphash.String(formSeed, written)%uint64(len(forms))]
+	for i := range slots {
+		if f := slots[i].Load(); f != nil && f.written == written {
+			return f.words
+		}
 	}
+	own := strings.Clone(written) // or it would keep alive the text that it was cut from
+	f := &form{own, readForm(own)}
+	slots[1].Store(slots[0].Swap(f))
 	return f.words
 }
 

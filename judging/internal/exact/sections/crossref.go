@@ -20,7 +20,7 @@ func Redirected(claim string, cited []ground.Passage) (findings []ground.Finding
 	for i := range cited {
 		theirs[i] = layoutOf(&cited[i]).crossReferences()
 	}
-	for _, ref := range refs {
+	for _, ref := range refs[:min(len(refs), maxReferences)] {
 		lead, id := leadWords(claim, ref.Start), parse(ref.ID)
 		var first *ground.Finding
 		copied := false

@@ -23,8 +23,19 @@ type Resolution struct {
 	Statement string
 }
 
-// maxMentions bounds the runs of references that are resolved in one claim.
-const maxMentions = 16
+// These bound what is resolved in one claim: runs of references, and references in all. The judge reads the rest.
+const maxMentions, maxReferences = 16, 64
+
+func bounded(all []mention) (kept []mention) {
+	room := maxReferences
+	for _, m := range all[:min(len(all), maxMentions)] {
+		if room > 0 {
+			m.refs, m.ranges = m.refs[:min(len(m.refs), room)], m.ranges[:min(len(m.ranges), room)]
+			kept, room = append(kept, m), room-len(m.refs)
+		}
+	}
+	return kept
+}
 
 var statute = pattern.MustCompile(`(?i:\b(?:act|code|law|statute|regulations?|directive|constitution|convention|treaty|rules|stat|ann|et seq)\b)|[A-Z]{3}|\.[A-Z]\.`)
 
@@ -47,7 +58,7 @@ func Resolve(claim string, marked, all []ground.Passage) Resolution {
 		return Resolution{Statement: claim}
 	}
 	r := resolver{claim: claim, marked: marked, all: all, docs: group(marked, all), quoted: quotes.Find(claim)}
-	r.mentions = denials(claim, found[:min(len(found), maxMentions)])
+	r.mentions = denials(claim, bounded(found))
 	var attributions []mention
 	for _, m := range r.mentions {
 		if !r.quotes(m) && r.resolve(m) {
