@@ -27,7 +27,7 @@ race:
 
 fuzz: ## Runs every fuzz target for FUZZTIME. An input that fails is saved under its package's testdata.
 	grep -rEo --include='*_test.go' --exclude-dir='.?*' '^func Fuzz[[:alnum:]_]+' . | sed 's/:func / /' | while read -r file target; do \
-		go test "$$(dirname $$file)" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s || exit 1; \
+		go test "$$(dirname $$file)" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit 1; \
 	done
 
 lint: $(GOLANGCI) $(TOOLS)/python/.done $(NODE)
