@@ -1,12 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"net/url"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 
@@ -17,7 +19,11 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const defaultBody = `{"messages":[{"role":"user","content":"What is the late fee?"}]}`
+// numberMark becomes the request's number, so that no cache answers for a judge.
+const (
+	numberMark  = "{{n}}"
+	defaultBody = `{"messages":[{"role":"user","content":"What is the late fee? (Request ` + numberMark + `)"}]}`
+)
 
 type drive struct {
 	load
@@ -63,15 +69,17 @@ func (d *drive) prepare() error {
 		return errors.New("--rate and --duration must be given, and above 0")
 	}
 	d.url, d.count = base.String(), int(min(math.Round(d.rate*d.duration.Seconds()), maxRequests+1))
-	if d.body, err = readBody(d.bodyFile); err != nil {
+	body, err := readBody(d.bodyFile)
+	if err != nil {
 		return err
 	}
 	if d.model != "" {
-		d.body, err = sjson.SetBytes(d.body, "model", d.model)
+		body, err = sjson.SetBytes(body, "model", d.model)
 	}
 	if d.stream && err == nil {
-		d.body, err = sjson.SetBytes(d.body, "stream", true)
+		body, err = sjson.SetBytes(body, "stream", true)
 	}
+	d.body = func(i int) []byte { return bytes.ReplaceAll(body, []byte(numberMark), []byte(strconv.Itoa(i+1))) }
 	return errors.Join(err, d.validate())
 }
 

@@ -19,8 +19,9 @@ const (
 // or not the earlier ones have been answered.
 type load struct {
 	url, key string
-	body     []byte
-	count    int
+	// body makes each request from its number, counted from 0.
+	body  func(int) []byte
+	count int
 	// rate is in requests a second.
 	rate    float64
 	timeout time.Duration
@@ -28,6 +29,8 @@ type load struct {
 	maxOpen int
 	// begun, if set, is called once for each request sent: at its first token, or else at its end.
 	begun func()
+	// ended, if set, is shown each outcome, from any goroutine.
+	ended func(*outcome)
 }
 
 func (l load) validate() error {
@@ -59,7 +62,7 @@ func (l load) run(ctx context.Context) *tally {
 		select {
 		case open <- struct{}{}:
 			running.Go(func() {
-				total.add(l.send(ctx, client, due))
+				total.add(l.send(ctx, client, l.body(i), due))
 				<-open
 			})
 		default:
@@ -68,6 +71,15 @@ func (l load) run(ctx context.Context) *tally {
 	}
 	running.Wait()
 	return total
+}
+
+// whole fails unless every request is answered in full: a proxy that drops work would look cheap.
+func (l load) whole(ctx context.Context) (*tally, error) {
+	total := l.run(ctx)
+	if dropped := l.count - total.answered(); dropped > 0 {
+		return nil, errors.Join(fmt.Errorf("%d of %d requests were dropped (%s)", dropped, l.count, listCounts(total.statuses)), total.firstError, ctx.Err())
+	}
+	return total, nil
 }
 
 func sleepUntil(ctx context.Context, due time.Time) bool {
@@ -79,7 +91,7 @@ func sleepUntil(ctx context.Context, due time.Time) bool {
 }
 
 // send times a request from when it was due, so that a late start counts as latency.
-func (l load) send(ctx context.Context, client *http.Client, due time.Time) *outcome {
+func (l load) send(ctx context.Context, client *http.Client, body []byte, due time.Time) *outcome {
 	ctx, cancel := context.WithDeadline(ctx, due.Add(l.timeout))
 	defer cancel()
 	o := &outcome{due: due, begun: func() {}}
@@ -87,13 +99,16 @@ func (l load) send(ctx context.Context, client *http.Client, due time.Time) *out
 		o.begun = sync.OnceFunc(l.begun)
 	}
 	defer o.begun()
-	o.err = l.exchange(ctx, client, o)
+	o.err = l.exchange(ctx, client, body, o)
 	o.latency = time.Since(due)
+	if l.ended != nil {
+		l.ended(o)
+	}
 	return o
 }
 
-func (l load) exchange(ctx context.Context, client *http.Client, o *outcome) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, l.url, bytes.NewReader(l.body))
+func (l load) exchange(ctx context.Context, client *http.Client, body []byte, o *outcome) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, l.url, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}

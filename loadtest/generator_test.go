@@ -12,7 +12,7 @@ func loadOn(t *testing.T, script ...fake.Step) load {
 	t.Helper()
 	upstream := fake.NewChat(script...)
 	t.Cleanup(upstream.Close)
-	return load{url: upstream.URL() + "/chat/completions", body: []byte(`{"stream":true}`), count: 5, rate: 1000, maxOpen: 5, timeout: 30 * time.Second}
+	return load{url: upstream.URL() + "/chat/completions", body: func(int) []byte { return []byte(`{"stream":true}`) }, count: 5, rate: 1000, maxOpen: 5, timeout: 30 * time.Second}
 }
 
 func TestRequestsLeaveBeforeEarlierOnesEnd(t *testing.T) {

@@ -1,5 +1,5 @@
-// Command loadtest puts a deployment under load, and measures what Plumbline's
-// relay costs beside nginx's.
+// Command loadtest measures Plumbline beside its peers, on loopback, and puts
+// an operator's own deployment under load.
 package main
 
 import (
@@ -8,14 +8,12 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
-
-	"github.com/spf13/cobra"
 )
 
 func main() {
-	root := &cobra.Command{Use: "loadtest", Short: "Measure Plumbline under load", SilenceUsage: true, SilenceErrors: true}
-	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(driveCommand(), relayCommand())
+	root := suiteCommand()
+	root.SilenceUsage, root.SilenceErrors, root.CompletionOptions.DisableDefaultCmd = true, true, true
+	root.AddCommand(driveCommand())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := root.ExecuteContext(ctx)
 	stop()

@@ -23,9 +23,13 @@ type outcome struct {
 	// status is 0 if no reply came.
 	status int
 	err    error
-	// firstToken is 0 unless a stream brought text.
-	latency, firstToken time.Duration
-	events, claims      int
+	// The times count from due. Those of tokens are 0 unless a stream brought text.
+	latency, firstToken, lastToken, verdicts time.Duration
+	// longestGap is between two tokens.
+	longestGap     time.Duration
+	events, claims int
+	// result is the last one's JSON.
+	result string
 	// unchecked holds the reason of each unchecked claim.
 	unchecked []string
 }
@@ -61,15 +65,23 @@ func (o *outcome) readStream(body io.Reader) error {
 		if failure := chunk.Get("error"); failure.Type != gjson.Null {
 			return errors.New("error event: " + failure.Raw)
 		}
-		if o.firstToken == 0 && chunk.Get("choices.0.delta.content").Str != "" {
-			o.firstToken = max(time.Since(o.due), 1)
-			o.begun()
+		if chunk.Get("choices.0.delta.content").Str != "" {
+			o.sawToken()
 		}
 		if strings.Contains(event.Data, `"plumbline"`) {
 			o.countClaims(chunk)
 		}
 	}
 	return ending
+}
+
+func (o *outcome) sawToken() {
+	now := max(time.Since(o.due), 1)
+	if o.firstToken == 0 {
+		o.firstToken, o.lastToken = now, now
+		o.begun()
+	}
+	o.longestGap, o.lastToken = max(o.longestGap, now-o.lastToken), now
 }
 
 // countClaims leaves out the copy of the result that a stream has inside delta.
@@ -79,6 +91,7 @@ func (o *outcome) countClaims(document gjson.Result) {
 		results = append(results, document.Get("plumbline"))
 	}
 	for _, result := range results {
+		o.result, o.verdicts = result.Raw, time.Since(o.due)
 		for _, claim := range result.Get("claims").Array() {
 			o.claims++
 			if claim.Get("verdict").Str == "unchecked" {

@@ -4,131 +4,158 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/url"
-	"os"
-	"runtime"
-	"text/tabwriter"
-
-	"github.com/spf13/cobra"
+	"slices"
+	"strings"
+	"sync"
+	"time"
 
 	"plumbline/internal/fake"
 )
 
-const maxSize = 100_000
+const (
+	plainRate     = 2000
+	plainRequests = 8000
+	openingRate   = 2000
+	eventStreams  = 200
+	streamEvents  = 200
+	tokenInterval = 20 * time.Millisecond
+	warmUp        = 500
+	// relayRounds alternate the proxies, so that a busy moment falls on no one of them alone.
+	relayRounds = 3
+)
 
-type relay struct {
-	requests, events, streams int
-	binary                    string
+const relayAgent = `default_agent: relay
+agents:
+  relay: {model: fake}
+`
+
+// relaying is one proxy in front of the fake upstream.
+type relaying struct {
+	proxy    *process
+	upstream *fake.Chat
+	// slower divides counts and rates.
+	slower int
 }
 
-// measure is one row of the report.
-type measure struct {
-	name, unit string
-	take       func(bench, context.Context, int) (float64, error)
-	size       int
-	// target is a multiple of nginx's figure if relative, and otherwise in the unit.
-	target   float64
-	relative bool
-}
-
-func relayCommand() *cobra.Command {
-	var r relay
-	command := &cobra.Command{
-		Use: "relay", Short: "Measure the relay's CPU and memory beside nginx's, on loopback", Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return r.run(command.Context(), command.OutOrStdout()) },
-	}
-	flags := command.Flags()
-	flags.IntVar(&r.requests, "requests", 6000, "plain requests for each proxy")
-	flags.IntVar(&r.events, "events", 30000, "stream events for each proxy")
-	flags.IntVar(&r.streams, "streams", 5000, "streams held open at once")
-	flags.StringVar(&r.binary, "plumbline", "", "a binary to measure, in place of building one")
-	return command
-}
-
-func (r relay) measures() []measure {
-	return []measure{
-		{"CPU per plain 1 KB request", "µs", bench.cpuPerRequest, r.requests, 3.5, true},
-		{"CPU per stream event", "µs", bench.cpuPerEvent, r.events, 2, true},
-		{fmt.Sprintf("Memory per 1000 of %d open streams", r.streams), "MiB", bench.memoryPerThousand, r.streams, 60, false},
-	}
-}
-
-func (r relay) run(ctx context.Context, w io.Writer) error {
-	if runtime.GOOS != "linux" {
-		return errors.New("relay reads /proc, and so runs only on Linux")
-	}
-	if min(r.requests, r.events, r.streams) < 1 || max(r.requests, r.events/10, r.streams) > maxSize {
-		return fmt.Errorf("--requests and --streams must be from 1 to %d, and --events from 1 to %d", maxSize, 10*maxSize)
-	}
-	dir, err := os.MkdirTemp("", "plumbline-loadtest-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	plumbline, err := buildPlumbline(ctx, dir, r.binary)
-	if err != nil {
-		return err
-	}
-	nginx := findNginx(2*r.streams + 8192)
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	defer table.Flush()
-	fmt.Fprintln(table, "Measure\tplumbline\tnginx\tRatio\tTarget")
-	for _, m := range r.measures() {
-		ours, err := m.of(ctx, plumbline, dir)
-		if err != nil {
-			return fmt.Errorf("%s, plumbline: %w", m.name, err)
-		}
-		var theirs float64
-		if nginx.binary != "" {
-			if theirs, err = m.of(ctx, nginx, dir); err != nil {
-				return fmt.Errorf("%s, nginx: %w", m.name, err)
+func (s *suite) relay(ctx context.Context) ([]row, error) {
+	var requests, events, memory [3][]float64
+	for round := range relayRounds {
+		for i, p := range []peer{s.plumbline(relayAgent), nginx(2*s.streams + 8192), liteLLM(s.litellm)} {
+			if p.binary == "" || p.slower > 1 && round > 0 {
+				continue
 			}
+			figures, err := s.relayThrough(ctx, p)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", p.name, err)
+			}
+			requests[i], events[i], memory[i] = append(requests[i], figures[0]), append(events[i], figures[1]), append(memory[i], figures[2])
 		}
-		fmt.Fprintln(table, m.row(ours, theirs, nginx.binary != ""))
 	}
-	return nil
+	of := func(rounds []float64) float64 {
+		if len(rounds) == 0 {
+			return 0
+		}
+		return median(rounds)
+	}
+	return []row{
+		row{measure: "CPU per plain 1 KB request", value: of(requests[0]), unit: "µs"}.
+			within(3.5, "nginx", of(requests[1])).against("LiteLLM", of(requests[2])),
+		row{measure: "CPU per relayed stream event", value: of(events[0]), unit: "µs"}.
+			within(2, "nginx", of(events[1])).against("LiteLLM", of(events[2])),
+		row{measure: fmt.Sprintf("Memory per 1,000 of %d open streams", s.streams), value: of(memory[0]), unit: "MiB"}.
+			atMost(60).against("nginx", of(memory[1])).against("LiteLLM", of(memory[2])),
+	}, nil
 }
 
-// of starts the peer afresh, so that no measure inherits the heap of another.
-func (m measure) of(ctx context.Context, p peer, dir string) (float64, error) {
-	upstream := fake.NewChat()
+// relayThrough returns the CPU per request and per event, and the memory of streams.
+func (s *suite) relayThrough(ctx context.Context, p peer) (figures [3]float64, err error) {
+	upstream := fake.NewChat(fake.Answer(strings.Repeat("word ", 160)))
 	defer upstream.Close()
 	upstream.CountOnly()
-	base, err := url.Parse(upstream.URL())
+	proxy, err := p.start(ctx, s.dir, upstream)
 	if err != nil {
-		return 0, err
-	}
-	proxy, err := p.start(ctx, dir, base.Host)
-	if err != nil {
-		return 0, err
+		return figures, err
 	}
 	defer proxy.stop()
-	b := bench{proxy, upstream}
-	if err := b.warm(ctx); err != nil {
-		return 0, err
+	r := relaying{proxy, upstream, max(p.slower, 1)}
+	if _, err := r.load(warmUp, plainRate, false).whole(ctx); err != nil {
+		return figures, err
 	}
-	return m.take(b, ctx, m.size)
+	if figures[0], err = r.cpuPerRequest(ctx); err != nil {
+		return figures, err
+	}
+	// Memory comes before events, whose streams would leave it a larger heap to start from.
+	if figures[2], err = r.memoryPerThousand(ctx, s.streams); err != nil {
+		return figures, err
+	}
+	figures[1], err = r.cpuPerEvent(ctx)
+	return figures, err
 }
 
-func (m measure) row(ours, theirs float64, compared bool) string {
-	peerCell, ratio := "not run (not installed)", "-"
-	if compared {
-		peerCell = fmt.Sprintf("%.1f %s", theirs, m.unit)
+// load makes requests of about 1 KB.
+func (r relaying) load(count, rate int, stream bool) load {
+	body := fmt.Appendf(nil, `{"model":"fake","stream":%t,"messages":[{"role":"user","content":%q}]}`, stream, strings.Repeat("word ", 190))
+	return r.proxy.load(max(count/r.slower, 1), float64(rate/r.slower), func(int) []byte { return body })
+}
+
+// microseconds is the CPU that the proxy spends on a load.
+func (r relaying) microseconds(ctx context.Context, l load) (float64, *tally, error) {
+	before, beforeErr := r.proxy.cpu()
+	total, runErr := l.whole(ctx)
+	after, afterErr := r.proxy.cpu()
+	return float64((after - before).Microseconds()), total, errors.Join(beforeErr, runErr, afterErr)
+}
+
+func (r relaying) cpuPerRequest(ctx context.Context) (float64, error) {
+	l := r.load(plainRequests, plainRate, false)
+	spent, _, err := r.microseconds(ctx, l)
+	return spent / float64(l.count), err
+}
+
+// cpuPerEvent paces the events as a model does, so that a proxy cannot relay many in one write.
+func (r relaying) cpuPerEvent(ctx context.Context) (float64, error) {
+	r.upstream.Play(paced(slices.Repeat([]string{" word"}, streamEvents)))
+	l := r.load(eventStreams, openingRate, true)
+	spent, total, err := r.microseconds(ctx, l)
+	if err != nil {
+		return 0, err
 	}
-	if theirs > 0 {
-		ratio = fmt.Sprintf("%.2f ×", ours/theirs)
+	if total.events < streamEvents*l.count {
+		return 0, fmt.Errorf("only %d of %d events arrived", total.events, streamEvents*l.count)
 	}
-	limit, unit := m.target, m.unit
-	if m.relative {
-		limit, unit = m.target*theirs, "×"
+	return spent / float64(total.events), nil
+}
+
+// paced is a stream of 50 tokens a second.
+func paced(tokens []string) fake.Step {
+	steps := []fake.Step{fake.Begin()}
+	for _, token := range tokens {
+		steps = append(steps, fake.Pause(tokenInterval), fake.Deltas(token))
 	}
-	verdict := "missed"
-	switch {
-	case m.relative && !compared:
-		verdict = "not compared"
-	case ours <= limit:
-		verdict = "met"
+	return fake.Steps(append(steps, fake.Finish("stop"))...)
+}
+
+// memoryPerThousand is in MiB. The upstream holds every stream until all have had a token.
+func (r relaying) memoryPerThousand(ctx context.Context, streams int) (float64, error) {
+	before, err := r.proxy.resident()
+	if err != nil {
+		return 0, err
 	}
-	return fmt.Sprintf("%s\t%.1f %s\t%s\t%s\t≤ %g %s: %s", m.name, ours, m.unit, peerCell, ratio, m.target, unit, verdict)
+	l := r.load(streams, openingRate, true)
+	release, begun := make(chan struct{}), make(chan struct{}, l.count)
+	r.upstream.Play(fake.Begin(), fake.Deltas("word"), fake.Wait(release), fake.Finish("stop"))
+	l.begun = func() { begun <- struct{}{} }
+	var running sync.WaitGroup
+	var runErr error
+	running.Go(func() { _, runErr = l.whole(ctx) })
+	for range l.count {
+		select {
+		case <-begun:
+		case <-ctx.Done():
+		}
+	}
+	after, err := r.proxy.resident()
+	close(release)
+	running.Wait()
+	return float64(after-before) / (1 << 20) / float64(l.count) * 1000, errors.Join(runErr, err)
 }

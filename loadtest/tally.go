@@ -21,8 +21,9 @@ type tally struct {
 	sent, skipped, events, claims int
 	statuses, unchecked           map[string]int
 	// The times are those of whole replies with status 200.
-	latencies, firstTokens []time.Duration
-	firstError             error
+	latencies, firstTokens, toVerdicts []time.Duration
+	longestGap                         time.Duration
+	firstError                         error
 }
 
 func newTally() *tally { return &tally{statuses: map[string]int{}, unchecked: map[string]int{}} }
@@ -45,6 +46,10 @@ func (t *tally) add(o *outcome) {
 		if o.firstToken > 0 {
 			t.firstTokens = append(t.firstTokens, o.firstToken)
 		}
+		if o.lastToken > 0 && o.claims > 0 {
+			t.toVerdicts = append(t.toVerdicts, max(o.verdicts-o.lastToken, 0))
+		}
+		t.longestGap = max(t.longestGap, o.longestGap)
 	}
 }
 
@@ -65,13 +70,20 @@ func (o *outcome) label() string {
 
 func (t *tally) answered() int { return len(t.latencies) }
 
+func (t *tally) uncheckedClaims() (all int) {
+	for _, n := range t.unchecked {
+		all += n
+	}
+	return all
+}
+
 func (t *tally) print(w io.Writer) {
 	fmt.Fprintf(w, "sent         %d\n", t.sent)
 	if t.skipped > 0 {
 		fmt.Fprintf(w, "not sent     %d (--max-open was reached)\n", t.skipped)
 	}
-	fmt.Fprintf(w, "statuses     %s\nlatency      %s\nfirst token  %s\nclaims       %d\nunchecked    %s\n",
-		listCounts(t.statuses), percentiles(t.latencies), percentiles(t.firstTokens), t.claims, listCounts(t.unchecked))
+	fmt.Fprintf(w, "statuses     %s\nlatency      %s\nfirst token  %s\nverdicts     %s\nclaims       %d\nunchecked    %s\n",
+		listCounts(t.statuses), percentiles(t.latencies), percentiles(t.firstTokens), percentiles(t.toVerdicts), t.claims, listCounts(t.unchecked))
 	if t.firstError != nil {
 		fmt.Fprintf(w, "first error  %.300q\n", t.firstError)
 	}

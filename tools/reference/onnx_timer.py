@@ -1,9 +1,9 @@
-"""Time ONNX Runtime (fp32, one thread) for BenchmarkAgainstONNXRuntime, which starts this.
+"""Time ONNX Runtime on one thread for loadtest, which starts this.
 
-Usage: python onnx_timer.py MODEL_FOLDER EXPORT_FILE
+Usage: python onnx_timer.py MODEL_FOLDER EXPORT_FILE fp32|int8
 
 Each line of input is a JSON object with "ids" and "types". Each line of output
-has the model's "output", and the "seconds" of CPU time that it took.
+has the model's "output", and the "seconds" that it took.
 """
 
 import contextlib
@@ -48,12 +48,25 @@ def export(folder: Path, target: Path) -> None:
     partial.replace(target)
 
 
+def quantized(exported: Path) -> Path:
+    """Return the model with int8 weights in its products, and inputs rounded as they come."""
+    from onnxruntime.quantization import QuantType, quantize_dynamic
+
+    target, partial = exported.with_suffix(".int8.onnx"), exported.with_suffix(".part")
+    if not target.exists():
+        quantize_dynamic(exported, partial, op_types_to_quantize=["MatMul", "Gemm"], weight_type=QuantType.QInt8)
+        partial.replace(target)
+    return target
+
+
 def main() -> None:
     """Answer each line of input."""
     folder, target = Path(sys.argv[1]), Path(sys.argv[2])
-    if not target.exists():
-        with contextlib.redirect_stdout(sys.stderr):
+    with contextlib.redirect_stdout(sys.stderr):
+        if not target.exists():
             export(folder, target)
+        if sys.argv[3] == "int8":
+            target = quantized(target)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_ALL
@@ -61,9 +74,9 @@ def main() -> None:
     for line in sys.stdin:
         request = json.loads(line)
         feed = {wanted.name: np.array([request[wanted.name]], dtype=np.int64) for wanted in session.get_inputs()}
-        start = time.thread_time()
+        start = time.perf_counter()
         output = session.run(None, feed)[0]
-        seconds = time.thread_time() - start
+        seconds = time.perf_counter() - start
         print(json.dumps({"seconds": seconds, "output": output[0].tolist()}), flush=True)
 
 

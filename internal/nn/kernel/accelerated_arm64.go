@@ -7,9 +7,8 @@ import "golang.org/x/sys/cpu"
 const (
 	lanes = 4
 	// sweep is how many numbers the kernels for rows take at once.
-	sweep      = 2 * lanes
-	tileRows   = 4
-	floatBytes = 4
+	sweep    = 2 * lanes
+	tileRows = 4
 )
 
 // accelerated takes NEON for granted, as Go itself does on arm64.
@@ -66,13 +65,6 @@ func accelerated() []routines {
 
 func wholeSweeps(x []float32) bool { return len(x) > 0 && len(x)%sweep == 0 }
 
-// address returns where a row of m begins. It panics unless the end of m is
-// within its data, since assembly checks no bounds.
-func (m Matrix) address(row int) *float32 {
-	_ = m.Data[(m.Rows-1)*m.Stride+m.Cols-1]
-	return &m.Data[row*m.Stride]
-}
-
 var stripsByRows = [tileRows + 1]func(dst, start, a, b *float32, dstStride, startStride, aStride, bStride, depth int){
 	nil, strip1NEON, strip2NEON, strip3NEON, strip4NEON,
 }
@@ -108,21 +100,6 @@ func (t *byteTiles) strip(dst, start Matrix, a byteBlock, b bytePanel, _ []int8)
 	}
 }
 
-func transposeInBlocks(dst, src Matrix) {
-	if src.Rows < lanes || src.Cols < lanes {
-		transposePortable(dst, src)
-		return
-	}
-	run := func(row, col, blocks int) {
-		from, to := src.Block(row, col, lanes, blocks*lanes), dst.Block(col, row, blocks*lanes, lanes)
-		transposeNEON(to.address(0), from.address(0), dst.Stride*floatBytes, src.Stride*floatBytes, blocks)
-	}
-	// Ragged edges are covered by blocks that overlap their neighbours.
-	for next := 0; next < src.Rows; next += lanes {
-		row := min(next, src.Rows-lanes)
-		run(row, 0, src.Cols/lanes)
-		if src.Cols%lanes != 0 {
-			run(row, src.Cols-lanes, 1)
-		}
-	}
+func transposeBlocks(dst, src *float32, dstStride, srcStride, blocks int) {
+	transposeNEON(dst, src, dstStride, srcStride, blocks)
 }

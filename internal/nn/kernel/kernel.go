@@ -1,6 +1,6 @@
-// Package kernel is the arithmetic of an encoder, in float32 and in bytes. It uses AVX2 and
-// FMA where the processor has them, and plain Go elsewhere or under the build
-// tag purego.
+// Package kernel is the arithmetic of an encoder, in float32 and in bytes. It uses
+// AVX-512, VNNI, AVX2 or NEON where the processor has them, and plain Go elsewhere
+// or under the build tag purego.
 //
 // No function starts a goroutine, and no call into assembly does more than one
 // strip or row of work, so the scheduler can always preempt soon. Shapes that do
@@ -10,6 +10,7 @@ package kernel
 //go:generate go run -C asmgen . -set avx2 -out ../avx2_amd64.s -stubs ../avx2_stubs_amd64.go -pkg kernel
 //go:generate go run -C asmgen . -set avxvnni -out ../avxvnni_amd64.s -stubs ../avxvnni_stubs_amd64.go -pkg kernel
 //go:generate go run -C asmgen . -set avx512 -out ../avx512_amd64.s -stubs ../avx512_stubs_amd64.go -pkg kernel
+//go:generate go run -C asmgen ./neon ..
 
 // routines is one instruction set's version of the innermost loops.
 type routines struct {

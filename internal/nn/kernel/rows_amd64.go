@@ -67,3 +67,7 @@ func layerNormInVectors(x, gain, bias []float32, epsilon float32) {
 	}
 	layerNormAVX2(&x[0], &gain[0], &bias[0], len(x), epsilon)
 }
+
+func transposeBlocks(dst, src *float32, dstStride, srcStride, blocks int) {
+	transposeAVX2(dst, src, dstStride, srcStride, blocks)
+}

@@ -3,8 +3,7 @@
 package kernel
 
 const (
-	floatBytes = 4
-	lineBytes  = 64
+	lineBytes = 64
 )
 
 // Each of these computes a run of tiles of one height. Strides and pace are in bytes.
@@ -100,11 +99,4 @@ func nextTiles(rows, tallest int) (height, tiles int) {
 	default:
 		return (rows + 1) / 2, 1
 	}
-}
-
-// address returns where a row of m begins. It panics unless the end of m is
-// within its data, since assembly checks no bounds.
-func (m Matrix) address(row int) *float32 {
-	_ = m.Data[(m.Rows-1)*m.Stride+m.Cols-1]
-	return &m.Data[row*m.Stride]
 }
