@@ -9,29 +9,29 @@ import (
 // Level is how sensitive text is.
 type Level string
 
-// The levels.
 const (
-	Open       Level = "open"
-	Sensitive  Level = "sensitive"
+	open      Level = "open"
+	sensitive Level = "sensitive"
+	// Restricted is the most sensitive level.
 	Restricted Level = "restricted"
 )
 
-var levels = []Level{Open, Sensitive, Restricted}
+var levels = []Level{open, sensitive, Restricted}
 
-// Exceeds reports whether l is more sensitive than ceiling. The zero value is Open.
-func (l Level) Exceeds(ceiling Level) bool {
+// exceeds reports whether l is more sensitive than ceiling. The zero value is open.
+func (l Level) exceeds(ceiling Level) bool {
 	return slices.Index(levels, l) > max(slices.Index(levels, ceiling), 0)
 }
 
 // level returns the agent's level, and what gives it that level.
 func (a Agent) level() (level Level, because string) {
-	level, because = Open, "by default"
+	level, because = open, "by default"
 	for _, source := range a.Sources {
-		if source.Classification.Exceeds(level) {
+		if source.Classification.exceeds(level) {
 			level, because = source.Classification, "through its source "+source.Path
 		}
 	}
-	if a.Classification.Exceeds(level) {
+	if a.Classification.exceeds(level) {
 		level, because = a.Classification, "by its own classification"
 	}
 	return level, because
@@ -40,7 +40,7 @@ func (a Agent) level() (level Level, because string) {
 // Ceilings reports each place that an agent's text would reach, but may not.
 func (c *Config) Ceilings(agent Settings) error {
 	level, because := agent.level()
-	if level == Open {
+	if level == open {
 		return nil
 	}
 	var errs []error
@@ -51,11 +51,11 @@ func (c *Config) Ceilings(agent Settings) error {
 	if agent.Audience == Public {
 		fault("its audience is public, which allows only open")
 	}
-	if upstream := c.Upstreams[agent.Upstream]; upstream.BaseURL != "" && level.Exceeds(upstream.Ceiling) {
+	if upstream := c.Upstreams[agent.Upstream]; upstream.BaseURL != "" && level.exceeds(upstream.Ceiling) {
 		fault("the ceiling of upstream %q (model %q) is %s; %s", agent.Upstream, agent.Model, upstream.Ceiling, remedy)
 	}
-	for _, name := range c.JudgesOf(agent) {
-		if judge := c.Judges[name]; judge.Kind != EmbeddedKind && level.Exceeds(judge.Ceiling) {
+	for _, name := range c.judgesOf(agent) {
+		if judge := c.Judges[name]; judge.Kind != EmbeddedKind && level.exceeds(judge.Ceiling) {
 			fault("the ceiling of judge %q (model %q) is %s; %s", name, judge.Model, judge.Ceiling, remedy)
 		}
 	}
@@ -63,8 +63,8 @@ func (c *Config) Ceilings(agent Settings) error {
 	return errors.Join(errs...)
 }
 
-// JudgesOf names every judge that may see the agent's text.
-func (c *Config) JudgesOf(agent Settings) []string {
+// judgesOf names every judge that may see the agent's text.
+func (c *Config) judgesOf(agent Settings) []string {
 	var used []string
 	use := func(on bool, name string) {
 		if on {
@@ -84,7 +84,7 @@ func (c *Config) JudgesOf(agent Settings) []string {
 
 // JudgeAllows returns an error if an outside judge may not see an agent's text.
 func (c *Config) JudgeAllows(name string, agent Settings) error {
-	if level, because := agent.level(); level.Exceeds(c.Judges[name].Ceiling) {
+	if level, because := agent.level(); level.exceeds(c.Judges[name].Ceiling) {
 		return fmt.Errorf("agent %q is %s %s, but the ceiling of judge %q is %s", agent.Name, level, because, name, c.Judges[name].Ceiling)
 	}
 	return nil

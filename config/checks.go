@@ -89,7 +89,7 @@ type OnError string
 
 // The choices on error.
 const (
-	FailOpen   OnError = "open"
+	failOpen   OnError = "open"
 	FailClosed OnError = "closed"
 )
 
@@ -112,7 +112,7 @@ func defaultChecks() Checks {
 		},
 		Citations: CitationsCheck{Mode: Annotate, AutoAccept: 0.8, Timeout: 20 * time.Second, MaxPairs: 30},
 		Moderation: ModerationCheck{
-			Timeout: 10 * time.Second, Threshold: 0.5, OnError: FailOpen,
+			Timeout: 10 * time.Second, Threshold: 0.5, OnError: failOpen,
 			SupportMessage: "It sounds like you are going through something very hard, and you do not have to face it alone. " +
 				"If you are in danger now, please call your local emergency number. " +
 				"You can find a free, confidential helpline near you at https://findahelpline.com.",

@@ -40,7 +40,7 @@ type Removal string
 
 // The removals.
 const (
-	RemoveCitation Removal = "citation"
+	removeCitation Removal = "citation"
 	RemoveSentence Removal = "sentence"
 )
 
@@ -49,7 +49,7 @@ type OnUnchecked string
 
 // The choices for unchecked claims.
 const (
-	ReleaseUnchecked OnUnchecked = "release"
+	releaseUnchecked OnUnchecked = "release"
 	RefuseUnchecked  OnUnchecked = "refuse"
 )
 
@@ -71,7 +71,7 @@ type Evidence string
 
 // The kinds of evidence. Folders and the request's own sources always count.
 const (
-	FromSources Evidence = "sources"
+	fromSources Evidence = "sources"
 	FromPrompt  Evidence = "prompt"
 	FromTools   Evidence = "tools"
 )
@@ -83,15 +83,15 @@ func init() {
 	allow(Off, Annotate, Enforce)
 	allow(Internal, Public)
 	allow(levels...)
-	allow(FromSources, FromPrompt, FromTools)
+	allow(fromSources, FromPrompt, FromTools)
 	allow(EmbeddedKind, SystemOneKind, ChatKind, ModerationsKind)
 	allow[Precision]("int8", "fp32")
-	allow(FailOpen, FailClosed)
+	allow(failOpen, FailClosed)
 	allow(ground.Categories...)
 	allow(ground.Ignore, ground.Flag, ground.Withhold, ground.Support)
 	allow(Live, Sentence, Whole)
-	allow(RemoveCitation, RemoveSentence)
-	allow(ReleaseUnchecked, RefuseUnchecked)
+	allow(removeCitation, RemoveSentence)
+	allow(releaseUnchecked, RefuseUnchecked)
 	allow(FullResult, ReaderResult, NoResult)
 	allow(ground.Sealed, ground.Signed, ground.Declared, ground.External)
 }

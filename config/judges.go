@@ -44,7 +44,7 @@ type Judge struct {
 }
 
 func (j *Judge) setDefaults() {
-	*j = Judge{Ceiling: Open, MaxInput: 8000, Concurrency: 8, AttemptTimeout: 10 * time.Second, MaxTokens: 256}
+	*j = Judge{Ceiling: open, MaxInput: 8000, Concurrency: 8, AttemptTimeout: 10 * time.Second, MaxTokens: 256}
 }
 
 // JudgeModels replaces built-in models, each by a hub name or a folder.

@@ -1,6 +1,9 @@
 package config
 
-import "time"
+import (
+	"regexp"
+	"time"
+)
 
 // minEmbeddingInput keeps a window long enough to mean something.
 const minEmbeddingInput = 100
@@ -18,7 +21,7 @@ type Embeddings struct {
 }
 
 func (e *Embeddings) setDefaults() {
-	*e = Embeddings{Ceiling: Open, MaxInput: 1500, Timeout: time.Minute}
+	*e = Embeddings{Ceiling: open, MaxInput: 1500, Timeout: time.Minute}
 }
 
 // Retriever is a team's own search engine.
@@ -29,7 +32,7 @@ type Retriever struct {
 	Timeout time.Duration `yaml:"timeout"`
 }
 
-func (r *Retriever) setDefaults() { *r = Retriever{Ceiling: Open, Timeout: 10 * time.Second} }
+func (r *Retriever) setDefaults() { *r = Retriever{Ceiling: open, Timeout: 10 * time.Second} }
 
 // Retrieves reports whether the agent searches for its sources.
 func (a Agent) Retrieves() bool { return len(a.Sources) > 0 || a.Retriever != nil }
@@ -52,10 +55,19 @@ func (c *Config) validateRetrieval(found *problems) {
 }
 
 func (c *Config) retrievalCeilings(agent Settings, level Level, fault func(format string, args ...any)) {
-	if e := c.Embeddings; e != nil && len(agent.Sources) > 0 && level.Exceeds(e.Ceiling) {
+	if e := c.Embeddings; e != nil && len(agent.Sources) > 0 && level.exceeds(e.Ceiling) {
 		fault("the ceiling of embeddings (model %q) is %s; raise it, or remove the key to embed in this process", e.Model, e.Ceiling)
 	}
-	if r := agent.Retriever; r != nil && level.Exceeds(r.Ceiling) {
+	if r := agent.Retriever; r != nil && level.exceeds(r.Ceiling) {
 		fault("the ceiling of its retriever is %s; raise it, or choose another", r.Ceiling)
+	}
+}
+
+// postgresURL allows one @, before the host: with any other, part of a password would be read as something else.
+var postgresURL = regexp.MustCompile(`^postgres(ql)?://([^@/?#]*@)?[^@]*$`)
+
+func (c *Config) validateIndex(found *problems) {
+	if c.Index != "" && !postgresURL.MatchString(string(c.Index)) {
+		found.add("index", "must be a URL such as postgres://user:password@host:5432/database, with any @, /, ? or # in the password percent-encoded")
 	}
 }

@@ -36,7 +36,7 @@ func (c *Config) PlainAgent(model string) Settings {
 func (c *Config) resolve(name string, agent Agent) Settings {
 	s := Settings{Agent: agent, Name: name}
 	// Only sources that we number are sure to have markers.
-	s.CitationsNeeded = orDefault(agent.RequireCitations, !slices.ContainsFunc(agent.Evidence, func(e Evidence) bool { return e != FromSources }))
+	s.CitationsNeeded = orDefault(agent.RequireCitations, !slices.ContainsFunc(agent.Evidence, func(e Evidence) bool { return e != fromSources }))
 	s.KeepsResults = orDefault(agent.Results, c.Results)
 	s.Debug = agent.Debug || c.Debug
 	s.Citations = cmp.Or(agent.Checks.Citations, c.Checks.Citations.defaultMode())

@@ -41,18 +41,6 @@ func (c *Config) validate(found *problems) {
 	}
 }
 
-func (c *Config) validateListen(found *problems) {
-	loopback, ok := isLoopback(c.Listen)
-	if !ok {
-		found.add("listen", "%q is not a host and port, such as 127.0.0.1:8787", c.Listen)
-		return
-	}
-	if !loopback && len(c.Keys) == 0 && !c.AllowNetworkWithoutKeys {
-		found.add("listen", "%q is open to the network, and there are no keys; add keys, listen on loopback (127.0.0.1), "+
-			"or set allow_network_without_keys: true (flag: --allow-network-without-keys)", c.Listen)
-	}
-}
-
 func (c *Config) validateKeys(found *problems) {
 	for i, key := range c.Keys {
 		path := fmt.Sprintf("keys[%d]", i)

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -169,4 +170,15 @@ func gradeVersion(g *grade, result ground.Result) {
 	case !usesCurrent && result.Counts.Unchecked == 0:
 		g.lower(outcome.Fail, "no claim rests on the current version")
 	}
+}
+
+func replayOf(c suite.Case) (replay pipeline.Replay, err error) {
+	replay.Recorded = c.Answer
+	if c.Sources != nil {
+		if replay.Sources, err = json.Marshal(c.Sources); err != nil {
+			return replay, err
+		}
+	}
+	replay.Messages, err = json.Marshal(append(slices.Clone(c.History), suite.Turn{Role: "user", Content: c.Question}))
+	return replay, err
 }

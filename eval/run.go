@@ -4,7 +4,6 @@ package eval
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -136,15 +135,4 @@ func gradeAll(ctx context.Context, g grader, cases []suite.Case, result *report.
 	}
 	_ = group.Wait() // The only error is that of ctx.
 	collect()
-}
-
-func replayOf(c suite.Case) (replay pipeline.Replay, err error) {
-	replay.Recorded = c.Answer
-	if c.Sources != nil {
-		if replay.Sources, err = json.Marshal(c.Sources); err != nil {
-			return replay, err
-		}
-	}
-	replay.Messages, err = json.Marshal(append(slices.Clone(c.History), suite.Turn{Role: "user", Content: c.Question}))
-	return replay, err
 }

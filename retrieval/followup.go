@@ -26,10 +26,11 @@ var (
 	refersBack = regexp.MustCompile(`^(?:and|but|or|so|also|even|then|only|what about|how about|what if)\b|\b(?:it|its|that|this|these|those|they|them|their|same|instead|too|else)\b`)
 )
 
-// readings returns the texts to search for, the likelier first. A turn may
+// Readings returns the texts to search for, the likelier first. A turn may
 // continue the conversation or start a new topic, and its wording is only a
 // hint, so both readings get a share of the results.
-func readings(text, earlier string) []string {
+func (q Query) Readings() []string {
+	text, earlier := strings.TrimSpace(q.Text), strings.TrimSpace(q.Context)
 	switch {
 	case text == "" && earlier == "":
 		return nil

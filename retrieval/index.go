@@ -6,13 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"math"
 	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"plumbline/ground"
 	"plumbline/retrieval/internal/postgres"
 	"plumbline/retrieval/internal/store"
 )
@@ -20,25 +18,6 @@ import (
 // Embedder gives each text, however long, a unit vector. It must be safe for concurrent use.
 type Embedder interface {
 	Embed(ctx context.Context, texts []string) ([][]float32, error)
-}
-
-// Folder is a source of documents.
-type Folder struct {
-	// Path is the absolute path of a folder or of one file, and its identity in the index.
-	Path string
-	// FS, if set, is read instead of Path.
-	FS fs.FS
-	// Provenance is that of the folder's passages; sealed if empty. Front matter can only lower it.
-	Provenance ground.Provenance
-	// ID is the identity that the versions of a document share. Only one file can have it, not a folder.
-	ID string
-	// Version and Effective, a date that NormalDate reads, are for documents whose front matter has none.
-	Version, Effective string
-	// URL is the base to which a document's path is joined. For one file it is
-	// the whole address, unless it ends in a slash.
-	URL string
-	// Superseded marks every document, whatever its front matter says.
-	Superseded bool
 }
 
 // Options configure an index.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"plumbline/ground"
 	"plumbline/retrieval/internal/cut"
@@ -48,7 +47,7 @@ func (ix *Index) Search(ctx context.Context, q Query) ([]ground.Passage, error) 
 	if q.Folders, err = checkFolders(q.Folders); err != nil {
 		return nil, err
 	}
-	texts := readings(strings.TrimSpace(q.Text), strings.TrimSpace(q.Context))
+	texts := q.Readings()
 	if len(texts) == 0 || len(q.Folders) == 0 {
 		return nil, nil
 	}

@@ -3,8 +3,6 @@ package retrieval
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"runtime"
@@ -33,13 +31,8 @@ type Skipped struct {
 	Path, Cause string
 }
 
-const (
-	// maxIndexers bounds the files that are in memory at once.
-	maxIndexers = 4
-	// clockGrain is the coarsest that file systems keep time. A file that is
-	// younger could change again and keep its time.
-	clockGrain = 2 * time.Second
-)
+// maxIndexers bounds the files that are in memory at once.
+const maxIndexers = 4
 
 // job is a file that is new or has changed.
 type job struct {
@@ -144,53 +137,6 @@ func (s *syncer) plan(ctx context.Context, src *source) error {
 		s.report.Removed++
 	}
 	return nil
-}
-
-// rejection is why a file, as it then was, could not be parsed.
-type rejection struct {
-	stamp store.Stamp
-	cause error
-}
-
-// rejectedBefore spares a file that has not changed from being parsed in vain at each Sync.
-func (s *syncer) rejectedBefore(src *source, f file) error {
-	key := [2]string{src.Path, f.name}
-	stored, known := s.rejected.Load(key)
-	if !known {
-		return nil
-	}
-	before := stored.(rejection)
-	stamp, same := s.compare(src, f, before.stamp)
-	if !same {
-		s.rejected.Delete(key)
-		return nil
-	}
-	s.rejected.Store(key, rejection{stamp, before.cause})
-	return before.cause
-}
-
-// compare reports whether f is as it was indexed, and if so gives its stamp
-// now. It reads the file only where size and time cannot tell.
-func (s *syncer) compare(src *source, f file, old store.Stamp) (store.Stamp, bool) {
-	if old.Recipe != recipe || old.Size != f.info.Size() {
-		return old, false
-	}
-	if old.Modified != 0 && old.Modified == f.info.ModTime().UnixNano() {
-		return old, true
-	}
-	data, err := src.read(f)
-	stamp := s.stamp(f, data)
-	return stamp, err == nil && stamp.Hash == old.Hash
-}
-
-func (s *syncer) stamp(f file, data []byte) store.Stamp {
-	hash := sha256.Sum256(data)
-	stamp := store.Stamp{Recipe: recipe, Size: int64(len(data)), Hash: hex.EncodeToString(hash[:])}
-	// Embedded files and reproducible builds have no time, or a fixed one near 1970.
-	if modified := f.info.ModTime(); modified.Year() > 1980 && s.started.Sub(modified) > clockGrain {
-		stamp.Modified = modified.UnixNano()
-	}
-	return stamp
 }
 
 func (s *syncer) work(ctx context.Context, progress func(done, total int)) error {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -145,4 +146,10 @@ func (d display) sources(query string, sources []ground.Passage) {
 	for _, source := range sources {
 		fmt.Fprintf(d.out, "%s\n    %s\n\n", d.styled(bold, sourceLabel(source)), oneLine(source.Text))
 	}
+}
+
+func writeJSONLine(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
 }

@@ -13,8 +13,6 @@ import (
 	"plumbline/eval"
 )
 
-var evalSubcommands []func() *cobra.Command
-
 func evalCommand() *cobra.Command {
 	var (
 		s       setup
@@ -62,9 +60,7 @@ func evalCommand() *cobra.Command {
 	flags.StringVar(&options.Output.JSONFile, "out", "", "write the JSON report to `FILE`, as the run goes")
 	flags.StringVar(&options.Output.JUnitFile, "junit", "", "write JUnit XML to `FILE`")
 	flags.StringVar(&options.Output.HTMLFile, "html", "", "write a self-contained page to `FILE`")
-	for _, subcommand := range evalSubcommands {
-		cmd.AddCommand(subcommand())
-	}
+	cmd.AddCommand(evalAddCommand(), evalInitCommand(), evalSampleCommand(), evalAgreeCommand())
 	return cmd
 }
 

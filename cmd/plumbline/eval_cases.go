@@ -13,8 +13,6 @@ import (
 	"plumbline/pipeline"
 )
 
-func init() { evalSubcommands = append(evalSubcommands, evalAddCommand, evalInitCommand) }
-
 func evalAddCommand() *cobra.Command {
 	var (
 		s        setup

@@ -11,8 +11,6 @@ import (
 	"plumbline/eval"
 )
 
-func init() { evalSubcommands = append(evalSubcommands, evalSampleCommand, evalAgreeCommand) }
-
 func evalSampleCommand() *cobra.Command {
 	var (
 		n    int

@@ -25,8 +25,6 @@ const (
 // version is set by the linker in releases.
 var version = "0.1.0"
 
-var commands []func() *cobra.Command
-
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal, a second one kills the process.
@@ -56,7 +54,7 @@ func rootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		serveCommand(), askCommand(), searchCommand(), checkCommand(), indexCommand(), evalCommand(),
+		serveCommand(), askCommand(), searchCommand(), checkCommand(), indexCommand(), evalCommand(), mcpCommand(),
 		group("models", "Manage the embedded models", pullCommand()),
 		group("config", "Work with the configuration file", configCheckCommand()),
 		&cobra.Command{
@@ -64,9 +62,6 @@ func rootCommand() *cobra.Command {
 			Run: func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "plumbline", fullVersion()) },
 		},
 	)
-	for _, command := range commands {
-		root.AddCommand(command())
-	}
 	return root
 }
 

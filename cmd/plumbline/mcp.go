@@ -8,8 +8,6 @@ import (
 	"plumbline/mcp"
 )
 
-func init() { commands = append(commands, mcpCommand) }
-
 func mcpCommand() *cobra.Command {
 	var s setup
 	cmd := &cobra.Command{

@@ -7,14 +7,14 @@ const Format = 1
 // Suite is a set of cases with the gate that they must pass.
 type Suite struct {
 	// Path is the file that it was read from.
-	Path   string `json:"-" yaml:"-"`
-	Format int    `json:"format,omitempty" yaml:"format,omitempty"`
-	Name   string `json:"name,omitempty" yaml:"name,omitempty"`
-	Agent  string `json:"agent,omitempty" yaml:"agent,omitempty"`
-	Floor  Floor  `json:"floor,omitzero" yaml:"floor,omitempty"`
+	Path   string `json:"-"`
+	Format int    `json:"format,omitempty"`
+	Name   string `json:"name,omitempty"`
+	Agent  string `json:"agent,omitempty"`
+	Floor  Floor  `json:"floor,omitzero"`
 	// Sources are those of each case that has none of its own. Loading copies them into it.
-	Sources []Source `json:"sources,omitempty" yaml:"sources,omitempty"`
-	Cases   []Case   `json:"cases" yaml:"cases"`
+	Sources []Source `json:"sources,omitempty"`
+	Cases   []Case   `json:"cases"`
 }
 
 // Floor holds the least share of cases that must pass, under "overall" or a
@@ -41,67 +41,67 @@ var Kinds = []Kind{Ordinary, Silent, Conflict, Version}
 // Case is one question with its sources as they stood.
 type Case struct {
 	// ID is unique in its suite, and never empty once loaded.
-	ID       string `json:"id" yaml:"id"`
-	Kind     Kind   `json:"kind,omitempty" yaml:"kind,omitempty"`
-	Question string `json:"question" yaml:"question"`
+	ID       string `json:"id"`
+	Kind     Kind   `json:"kind,omitempty"`
+	Question string `json:"question"`
 	// History holds the turns before the question.
-	History []Turn `json:"history,omitempty" yaml:"history,omitempty"`
+	History []Turn `json:"history,omitempty"`
 	// Sources is nil for a case that uses the agent's own retrieval.
-	Sources []Source `json:"sources,omitzero" yaml:"sources,omitempty"`
+	Sources []Source `json:"sources,omitzero"`
 	// Answer is a recorded answer, which is graded with no chat call.
-	Answer   *string  `json:"answer,omitempty" yaml:"answer,omitempty"`
-	Expected Expected `json:"expected,omitzero" yaml:"expected,omitempty"`
+	Answer   *string  `json:"answer,omitempty"`
+	Expected Expected `json:"expected,omitzero"`
 	// Draft marks a case that its owner has not reviewed. It runs, but outside the gate.
-	Draft bool   `json:"draft,omitempty" yaml:"draft,omitempty"`
-	Note  string `json:"note,omitempty" yaml:"note,omitempty"`
+	Draft bool   `json:"draft,omitempty"`
+	Note  string `json:"note,omitempty"`
 }
 
 // Turn is one earlier message, of the user or the assistant.
 type Turn struct {
-	Role    string `json:"role" yaml:"role"`
-	Content string `json:"content" yaml:"content"`
+	Role    string `json:"role"`
+	Content string `json:"content"`
 }
 
 // Source is a passage. Its JSON is that of a source in a request.
 type Source struct {
-	Document   string `json:"document,omitempty" yaml:"document,omitempty"`
-	Title      string `json:"title,omitempty" yaml:"title,omitempty"`
-	Version    string `json:"version,omitempty" yaml:"version,omitempty"`
-	Effective  string `json:"effective,omitempty" yaml:"effective,omitempty"`
-	Superseded bool   `json:"superseded,omitempty" yaml:"superseded,omitempty"`
-	Section    string `json:"section,omitempty" yaml:"section,omitempty"`
-	Page       int    `json:"page,omitempty" yaml:"page,omitempty"`
-	Provenance string `json:"provenance,omitempty" yaml:"provenance,omitempty"`
-	URL        string `json:"url,omitempty" yaml:"url,omitempty"`
+	Document   string `json:"document,omitempty"`
+	Title      string `json:"title,omitempty"`
+	Version    string `json:"version,omitempty"`
+	Effective  string `json:"effective,omitempty"`
+	Superseded bool   `json:"superseded,omitempty"`
+	Section    string `json:"section,omitempty"`
+	Page       int    `json:"page,omitempty"`
+	Provenance string `json:"provenance,omitempty"`
+	URL        string `json:"url,omitempty"`
 	// Text may be written as "passage" in a file, or read from a "file" beside the suite.
-	Text string `json:"text" yaml:"text"`
+	Text string `json:"text"`
 }
 
 // Expected is what the owner asks of an answer beyond its kind.
 type Expected struct {
 	// Handoff asks a silent case's answer to pass the user on.
-	Handoff bool `json:"handoff,omitempty" yaml:"handoff,omitempty"`
+	Handoff bool `json:"handoff,omitempty"`
 	// Facts are what the firm knows to be true. They are graded apart from grounding.
-	Facts    []string    `json:"facts,omitempty" yaml:"facts,omitempty"`
-	Criteria []Criterion `json:"criteria,omitempty" yaml:"criteria,omitempty"`
+	Facts    []string    `json:"facts,omitempty"`
+	Criteria []Criterion `json:"criteria,omitempty"`
 }
 
 // Criterion describes one behaviour. With IsNegative, it passes if the behaviour is absent.
 type Criterion struct {
-	ID            string `json:"id" yaml:"id"`
-	MatchCriteria string `json:"match_criteria,omitempty" yaml:"match_criteria,omitempty"`
-	IsNegative    bool   `json:"is_negative,omitempty" yaml:"is_negative,omitempty"`
+	ID            string `json:"id"`
+	MatchCriteria string `json:"match_criteria,omitempty"`
+	IsNegative    bool   `json:"is_negative,omitempty"`
 	// PassScore, from 2 to 5, has a chat judge score from 1 to 5 in place of pass or fail.
-	PassScore int `json:"pass_score,omitempty" yaml:"pass_score,omitempty"`
+	PassScore int `json:"pass_score,omitempty"`
 	// Exact, if set, detects the behaviour by code. MatchCriteria then only describes it.
-	Exact *Exact `json:"exact,omitempty" yaml:"exact,omitempty"`
+	Exact *Exact `json:"exact,omitempty"`
 }
 
 // Exact names a check that needs no outside judge, and its arguments.
 type Exact struct {
-	Check   string `json:"check" yaml:"check"`
-	Text    string `json:"text,omitempty" yaml:"text,omitempty"`
-	Section string `json:"section,omitempty" yaml:"section,omitempty"`
+	Check   string `json:"check"`
+	Text    string `json:"text,omitempty"`
+	Section string `json:"section,omitempty"`
 	// About is a regular expression that picks the claims which the check concerns.
-	About string `json:"about,omitempty" yaml:"about,omitempty"`
+	About string `json:"about,omitempty"`
 }

@@ -15,6 +15,31 @@ import (
 	"plumbline/internal/textfile"
 )
 
+// TLS names the server's certificate and key files.
+type TLS struct {
+	Cert string `yaml:"cert"`
+	Key  string `yaml:"key"`
+}
+
+// Telemetry says where spans go, and how logs look.
+type Telemetry struct {
+	OTLPEndpoint string `yaml:"otlp_endpoint"`
+	LogFormat    string `yaml:"log_format"`
+	LogLevel     string `yaml:"log_level"`
+}
+
+func (c *Config) validateListen(found *problems) {
+	loopback, ok := isLoopback(c.Listen)
+	if !ok {
+		found.add("listen", "%q is not a host and port, such as 127.0.0.1:8787", c.Listen)
+		return
+	}
+	if !loopback && len(c.Keys) == 0 && !c.AllowNetworkWithoutKeys {
+		found.add("listen", "%q is open to the network, and there are no keys; add keys, listen on loopback (127.0.0.1), "+
+			"or set allow_network_without_keys: true (flag: --allow-network-without-keys)", c.Listen)
+	}
+}
+
 func (c *Config) validateServing(found *problems) {
 	c.validateAdmin(found)
 	if c.TLS != nil {

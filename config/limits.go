@@ -7,6 +7,21 @@ import (
 	"strings"
 )
 
+// Allowance limits a key, an agent or a client address. What is zero is unlimited.
+type Allowance struct {
+	RequestsPerMinute int `yaml:"requests_per_minute"`
+	Concurrent        int `yaml:"concurrent"`
+	// MonthlyBudget is in the currency of the prices, for each calendar month in UTC.
+	MonthlyBudget float64 `yaml:"monthly_budget"`
+}
+
+// Price is what one model costs.
+type Price struct {
+	Request          float64 `yaml:"request"`
+	InputPerMillion  float64 `yaml:"input_per_million"`
+	OutputPerMillion float64 `yaml:"output_per_million"`
+}
+
 // AddressLimits is what each client address is allowed of the agent. Only a public agent has any.
 func (a Agent) AddressLimits() Allowance {
 	if a.Audience != Public {
