@@ -11,7 +11,7 @@ export UV_SYSTEM_CERTS := 1
 export RAPID_SEED ?= 1
 export RAPID_NOFAILFILE ?= true
 # For each target.
-FUZZTIME ?= 3s
+FUZZTIME ?= 4s
 
 .PHONY: build test race fuzz lint cross check chat-model
 
