@@ -13,7 +13,7 @@ const (
 	spareGoroutines = 2
 	// spareHeap allows for what is made once: series of metrics, the runtime's
 	// records of goroutines, and the caches of libraries. It does not grow with the run.
-	spareHeap = 2 << 20
+	spareHeap = 4 << 20
 )
 
 // metrics returns the server's series that have no labels.
