@@ -48,9 +48,12 @@ func Add(a Addition) (ids []string, err error) {
 		if c.Answer = nil; graded.Result != nil && a.KeepAnswer {
 			c.Answer = &graded.Answer
 		}
-		// A kept answer's markers count the sources that reached the prompt.
-		if graded.Result != nil && (c.Sources == nil || a.KeepAnswer) {
-			c.Sources = sourcesOf(slices.DeleteFunc(slices.Clone(graded.Result.Sources), func(p ground.Passage) bool { return p.N == 0 })...)
+		if graded.Result != nil && c.Sources == nil {
+			passages := slices.DeleteFunc(slices.Clone(graded.Result.Sources), func(p ground.Passage) bool { return p.N == 0 })
+			if a.KeepAnswer {
+				passages = byNumber(passages)
+			}
+			c.Sources = sourcesOf(passages...)
 		}
 		if a.Kind != "" {
 			c.Kind, c.Expected.Handoff = kind, c.Expected.Handoff && kind == suite.Silent
@@ -82,6 +85,18 @@ func (a Addition) reported() ([]outcome.Case, error) {
 		}
 		return c.Status == outcome.Pass
 	}), nil
+}
+
+// byNumber puts each passage at the place that its number names, since a case's sources are
+// numbered by place, and a kept answer's markers must still find them.
+func byNumber(passages []ground.Passage) (placed []ground.Passage) {
+	for _, p := range passages {
+		for len(placed) < p.N {
+			placed = append(placed, ground.Passage{Text: "(This source did not reach the prompt.)"})
+		}
+		placed[p.N-1] = p
+	}
+	return placed
 }
 
 func sourcesOf(passages ...ground.Passage) []suite.Source {
