@@ -83,8 +83,13 @@ func (q *inquiry) suggest(ctx context.Context, claim *ground.Claim) {
 	}
 }
 
+var recentStems = words.NewRecent(func(texts [3]string) map[string]bool {
+	return words.Stems(words.Split(strings.Join(texts[:], "\n")))
+})
+
+// stemsOf returns a set that must not be changed.
 func stemsOf(p ground.Passage) map[string]bool {
-	return words.Stems(words.Split(p.Title + "\n" + p.Heading + "\n" + p.Text))
+	return recentStems.Get([3]string{p.Title, p.Heading, p.Text}, len(p.Text))
 }
 
 func overlap(statement string, stems map[string]bool) float64 {

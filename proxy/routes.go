@@ -165,6 +165,10 @@ func (x *exchange) result(id string) error {
 	if errors.Is(err, store.ErrNotFound) {
 		return fault(http.StatusNotFound, "unknown_result", "this key has no such result: it has expired, or its agent does not have results on")
 	}
+	if err != nil && !errors.Is(err, context.Canceled) {
+		x.log.Warn("a result cannot be read", "cause", wireCause(err))
+		return fault(http.StatusServiceUnavailable, "store_unavailable", "the store of results cannot be read")
+	}
 	return x.replyJSON(body, err)
 }
 

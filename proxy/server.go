@@ -94,6 +94,7 @@ func (s *Server) newHTTPServer() *fasthttp.Server {
 		ReadBufferSize:               maxHeaderBytes,
 		ReadTimeout:                  readTimeout,
 		IdleTimeout:                  idleTimeout,
+		MaxIdleWorkerDuration:        time.Second,
 		CloseOnShutdown:              true,
 		DisablePreParseMultipartForm: true,
 		NoDefaultServerHeader:        true,

@@ -48,6 +48,10 @@ func (c *Connection) call(ctx context.Context, f *flight, body []byte) ([]byte, 
 	}
 	for try := 1; ; try++ {
 		reply, err := c.attempt(ctx, f, body)
+		if errors.Is(err, ground.Overloaded) {
+			report(context.Canceled) // The service was never asked.
+			return nil, err
+		}
 		if !transient(err) {
 			report(nil)
 			return reply, err
@@ -106,7 +110,10 @@ func sleep(ctx context.Context, pause time.Duration) bool {
 
 // attempt returns context.Canceled for an end that is no fault of the service's.
 func (c *Connection) attempt(ctx context.Context, f *flight, body []byte) ([]byte, error) {
-	release, err := c.acquire(ctx)
+	release, err := c.acquire(ctx, f.ticket)
+	if errors.Is(err, ground.Overloaded) {
+		return nil, err
+	}
 	if err != nil {
 		return nil, context.Canceled
 	}

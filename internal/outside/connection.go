@@ -11,7 +11,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/sync/semaphore"
+
+	"plumbline/internal/queue"
 )
 
 // Service is one route of an outside judge.
@@ -35,7 +36,7 @@ type Connection struct {
 	url     string
 	client  *http.Client
 	breaker *Breaker
-	slots   *semaphore.Weighted
+	slots   *queue.Queue
 
 	// mu guards the cache, the flights, and what a flight's callers share.
 	mu      sync.Mutex
@@ -48,7 +49,7 @@ func Connect(service Service) *Connection {
 	service.Concurrency = max(service.Concurrency, 1)
 	return &Connection{
 		service: service, url: endpoint(service.BaseURL, service.Route),
-		client: NewClient(), breaker: NewBreaker(service.Judge), slots: semaphore.NewWeighted(int64(service.Concurrency)),
+		client: NewClient(), breaker: NewBreaker(service.Judge), slots: queue.New(service.Concurrency),
 		cache: newCache(), flights: map[digest]*flight{},
 	}
 }

@@ -3,12 +3,16 @@ package outside
 import (
 	"context"
 	"time"
+
+	"plumbline/internal/queue"
 )
 
 // flight is one call, with its retries, that any number of callers wait for.
 // It runs under none of their contexts, so any of them can leave.
 type flight struct {
 	cancel context.CancelCauseFunc
+	// ticket is the first caller's.
+	ticket queue.Ticket
 	// reply and err are set before done is closed.
 	done  chan struct{}
 	reply []byte
@@ -34,7 +38,7 @@ func (c *Connection) fetch(ctx context.Context, key digest, body []byte, good fu
 	}
 	f := c.flights[key]
 	if f == nil {
-		f = c.launch(key, body, good)
+		f = c.launch(queue.TicketOf(ctx), key, body, good)
 	}
 	f.join(ctx)
 	c.mu.Unlock()
@@ -52,9 +56,9 @@ func (c *Connection) fetch(ctx context.Context, key digest, body []byte, good fu
 }
 
 // launch needs c.mu held.
-func (c *Connection) launch(key digest, body []byte, good func([]byte) bool) *flight {
+func (c *Connection) launch(ticket queue.Ticket, key digest, body []byte, good func([]byte) bool) *flight {
 	ctx, cancel := context.WithCancelCause(context.Background())
-	f := &flight{cancel: cancel, done: make(chan struct{})}
+	f := &flight{cancel: cancel, ticket: ticket, done: make(chan struct{})}
 	c.flights[key] = f
 	go func() {
 		defer close(f.done)

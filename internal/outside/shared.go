@@ -7,6 +7,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"time"
+
+	"plumbline/internal/queue"
 )
 
 // maxSharedReply bounds one entry of the shared cache.
@@ -23,20 +25,21 @@ type Replicas interface {
 }
 
 // acquire takes a local slot first, which alone bounds the requests when the replicas are out of touch.
-func (c *Connection) acquire(ctx context.Context) (release func(), err error) {
-	if err := c.slots.Acquire(ctx, 1); err != nil {
+func (c *Connection) acquire(ctx context.Context, ticket queue.Ticket) (release func(), err error) {
+	leave, err := c.slots.Enter(ctx, ticket, 1)
+	if err != nil {
 		return nil, err
 	}
 	releaseShared := func() {}
 	if replicas := c.service.Replicas; replicas != nil {
 		if releaseShared, err = replicas.Await(ctx, c.service.Judge, c.service.Concurrency); err != nil {
-			c.slots.Release(1)
+			leave()
 			return nil, err
 		}
 	}
 	return func() {
 		releaseShared()
-		c.slots.Release(1)
+		leave()
 	}, nil
 }
 

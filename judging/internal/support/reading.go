@@ -1,10 +1,12 @@
 package support
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"plumbline/ground"
 	"plumbline/internal/embedded"
@@ -130,20 +132,32 @@ func (r *reading) uses(stem string) (n int) {
 // entail has the model read the selection, less its weakest sentences if the pair is too long.
 func (j *Judge) entail(ctx context.Context, r *reading) (err error) {
 	for {
-		r.whole, err = j.model.Entail(ctx, r.premise(r.selected), r.claim.text)
-		if !errors.Is(err, embedded.ErrTooLong) {
-			break
+		if err = j.readTwice(ctx, r); !errors.Is(err, embedded.ErrTooLong) {
+			return err
 		}
 		if len(r.selected) == 1 && !r.narrowBest() {
 			return fmt.Errorf("the claim leaves no room for evidence: %w", ground.ClaimTooLong)
 		}
 		r.selected = r.selected[:(len(r.selected)+1)/2]
 	}
-	r.focus = r.whole
-	if err == nil && len(r.selected) > 1 && r.share(r.best().stems) >= focusFrom {
-		r.focus, err = j.model.Entail(ctx, r.premise(r.selected[:1]), r.claim.text)
+}
+
+// readTwice reads the selection and its best sentence side by side, since the last claim's verdict waits for both.
+func (j *Judge) readTwice(ctx context.Context, r *reading) (err error) {
+	var (
+		focusing sync.WaitGroup
+		focusErr error
+	)
+	focused := len(r.selected) > 1 && r.share(r.best().stems) >= focusFrom
+	if focused {
+		best := r.premise(r.selected[:1])
+		focusing.Go(func() { r.focus, focusErr = j.model.Entail(ctx, best, r.claim.text) })
 	}
-	return err
+	r.whole, err = j.model.Entail(ctx, r.premise(r.selected), r.claim.text)
+	if focusing.Wait(); !focused {
+		r.focus = r.whole
+	}
+	return cmp.Or(err, focusErr)
 }
 
 func (r *reading) best() *sentence { return r.selected[0] }
