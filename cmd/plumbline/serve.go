@@ -63,7 +63,7 @@ func (s *setup) serve(cmd *cobra.Command) (err error) {
 		}
 		svc.log.Info("ready", "agents", len(cfg.Agents))
 		if s.file == "" {
-			svc.current.printNextSteps(cmd.OutOrStdout(), at.url(at.main), s.usesExample())
+			svc.current.printNextSteps(running, cmd.OutOrStdout(), at.url(at.main), s.usesExample())
 		}
 		svc.server.SetReady()
 		svc.follow(running, hangups)
