@@ -8,11 +8,8 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"plumbline/internal/textfile"
 )
 
 // score is one row of a sheet.
@@ -27,29 +24,12 @@ var (
 	no  = []string{"no", "n", "0", "0.0", "0,0", "0.00", "0,00", "false", "not supported", "unsupported", "falsch", "faux", "falso"}
 )
 
-func decode(data []byte) ([]byte, error) {
-	fallback := transform.Transformer(transform.Nop)
-	switch {
-	case bytes.HasPrefix(data, []byte("PK\x03\x04")), bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")):
-		return nil, errors.New("this is a workbook: save it as CSV")
-	case len(data) > 1 && data[1] == 0:
-		fallback = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
-	case len(data) > 1 && data[0] == 0:
-		fallback = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
-	case !utf8.Valid(data):
-		fallback = charmap.Windows1252.NewDecoder()
-	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(fallback), data)
-	return data, err
-}
-
 // readSheet takes as the separator whichever one reveals the header.
 func readSheet(data []byte) ([]score, error) {
-	data, err := decode(data)
-	if err != nil {
-		return nil, err
+	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")) {
+		return nil, errors.New("this is a workbook: save it as CSV")
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x1a", "").Replace(string(data))
+	text := strings.ReplaceAll(string(textfile.ToUTF8(data)), "\x1a", "")
 	for _, separator := range ",;\t|" {
 		table := csv.NewReader(strings.NewReader(text))
 		table.Comma, table.FieldsPerRecord, table.LazyQuotes = separator, -1, true

@@ -7,10 +7,8 @@ import (
 	"io"
 	"os"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"plumbline/eval/internal/outcome"
+	"plumbline/internal/textfile"
 )
 
 // Report is a run, and the earlier one to compare it with, if any.
@@ -98,12 +96,10 @@ func (r Report) JSON(w io.Writer) error {
 // Read loads a JSON report, in UTF-8 or, as PowerShell redirects it, UTF-16.
 func Read(path string) (run outcome.Run, err error) {
 	data, err := os.ReadFile(path)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
 	if err != nil {
 		return run, fmt.Errorf("reading the report: %w", err)
 	}
+	data = textfile.Decode(data)
 	var head struct {
 		Format  int  `json:"format"`
 		Planned *int `json:"planned"`
