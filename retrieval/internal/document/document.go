@@ -61,6 +61,7 @@ var readers = map[string]func(data []byte) (Document, error){
 	".md":       decoded(readMarkdown),
 	".markdown": decoded(readMarkdown),
 	".txt":      decoded(readText),
+	".pdf":      readPDF,
 	".docx":     readDOCX,
 	".html":     readHTML,
 	".htm":      readHTML,

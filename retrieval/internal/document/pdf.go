@@ -7,8 +7,6 @@ import (
 	"plumbline/retrieval/internal/pdf"
 )
 
-func init() { readers[".pdf"] = readPDF }
-
 func readPDF(data []byte) (Document, error) {
 	file, err := pdf.Read(data)
 	if err != nil {
