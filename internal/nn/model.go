@@ -19,12 +19,14 @@ import (
 // concurrent use. A pass runs on the calling goroutine alone, and looks at its
 // context twice a layer.
 type Model struct {
-	file   *safetensors.File
-	window int
+	file                      *safetensors.File
+	window, vocabulary, width int
 
-	words, positions, types kernel.Matrix // the last two have no rows if unused
-	norm                    norm
-	layers                  []layer
+	// words is most of the file, and a text needs only a few of its rows.
+	words            safetensors.Tensor
+	positions, types kernel.Matrix // no rows if unused
+	norm             norm
+	layers           []layer
 
 	labels             []string
 	pooler, classifier linear
@@ -33,7 +35,7 @@ type Model struct {
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
-// Load reads config.json and model.safetensors in dir. The second stays mapped,
+// Load reads config.json and model.safetensors in dir. The second stays open,
 // and must not be rewritten in place, until Close.
 func Load(dir string, precision Precision) (*Model, error) {
 	c, err := readConfig(filepath.Join(dir, "config.json"))
@@ -62,8 +64,7 @@ func (m *Model) Window() int { return m.window }
 func (m *Model) Cost(tokens int) int {
 	// Reading the weights takes about as long as this many tokens do.
 	const overhead = 4
-	width := m.words.Cols
-	return max(1, len(m.layers)*(tokens+overhead)*width/64*(3*width+tokens)/1024)
+	return max(1, len(m.layers)*(tokens+overhead)*m.width/64*(3*m.width+tokens)/1024)
 }
 
 // Labels returns the classes in the order of the logits, or nil if the model has no classifier.
@@ -107,7 +108,9 @@ func (m *Model) encode(ctx context.Context, s *scratch, ids, types []int32, want
 	if err := m.check(ids, types); err != nil {
 		return err
 	}
-	m.embed(&s.state, ids, types)
+	if err := m.embed(&s.state, ids, types); err != nil {
+		return err
+	}
 	for i := range m.layers {
 		rows := len(ids)
 		if i == len(m.layers)-1 {
@@ -139,8 +142,8 @@ func (m *Model) check(ids, types []int32) error {
 		return fmt.Errorf("%d token types for %d tokens", len(types), len(ids))
 	}
 	for i, id := range ids {
-		if id < 0 || int(id) >= m.words.Rows {
-			return fmt.Errorf("token %d is not among the model's %d", id, m.words.Rows)
+		if id < 0 || int(id) >= m.vocabulary {
+			return fmt.Errorf("token %d is not among the model's %d", id, m.vocabulary)
 		}
 		if m.types.Rows > 0 && (types[i] < 0 || int(types[i]) >= m.types.Rows) {
 			return fmt.Errorf("token type %d is not among the model's %d", types[i], m.types.Rows)
@@ -149,11 +152,13 @@ func (m *Model) check(ids, types []int32) error {
 	return nil
 }
 
-func (m *Model) embed(state *kernel.Matrix, ids, types []int32) {
-	state.Resize(len(ids), m.words.Cols)
+func (m *Model) embed(state *kernel.Matrix, ids, types []int32) error {
+	state.Resize(len(ids), m.width)
 	for i, id := range ids {
 		row := state.Row(i)
-		copy(row, m.words.Row(int(id)))
+		if err := m.words.Read(row, int(id)*m.width); err != nil {
+			return err
+		}
 		if m.types.Rows > 0 {
 			kernel.Add(row, m.types.Row(int(types[i])))
 		}
@@ -162,6 +167,7 @@ func (m *Model) embed(state *kernel.Matrix, ids, types []int32) {
 		}
 		m.norm.apply(row)
 	}
+	return nil
 }
 
 // finite keeps the output of damaged weights from being read as a score.

@@ -32,12 +32,8 @@ func (l *loader) append(dst []float32, name string, shape ...int) []float32 {
 	return dst
 }
 
-// table maps an embedding table, of which a text needs only a few rows.
 func (l *loader) table(name string, rows int) kernel.Matrix {
-	var data []float32
-	if l.err == nil {
-		data, l.err = l.file.View(name+".weight", rows, l.Hidden)
-	}
+	data := l.append(nil, name+".weight", rows, l.Hidden)
 	if l.err != nil {
 		return kernel.Matrix{}
 	}
@@ -79,8 +75,8 @@ func (l *loader) model() (*Model, error) {
 	if l.file.Has(words + ".weight") {
 		prefix = ""
 	}
-	m := &Model{file: l.file, window: l.Positions, labels: l.labels(), activate: f.activate}
-	m.words = l.table(prefix+words, l.Vocabulary)
+	m := &Model{file: l.file, window: l.Positions, vocabulary: l.Vocabulary, width: l.Hidden, labels: l.labels(), activate: f.activate}
+	m.words, l.err = l.file.Tensor(prefix+words+".weight", l.Vocabulary, l.Hidden)
 	if l.AbsolutePositions {
 		m.positions = l.table(prefix+"embeddings.position_embeddings", l.Positions)
 	}

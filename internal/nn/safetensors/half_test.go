@@ -24,7 +24,7 @@ func TestWidensHalfPrecision(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, err := f.View("w", 5); err != nil || !slices.Equal(got, c.want) {
+		if got, err := f.Append(nil, "w", 5); err != nil || !slices.Equal(got, c.want) {
 			t.Errorf("%s: %v, %v", dtype, got, err)
 		}
 	}

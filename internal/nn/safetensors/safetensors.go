@@ -11,8 +11,6 @@ import (
 	"os"
 	"slices"
 	"unsafe"
-
-	"github.com/edsrzf/mmap-go"
 )
 
 const (
@@ -30,11 +28,10 @@ type entry struct {
 // File is an open file. Its methods, but for Close, are safe for concurrent use.
 type File struct {
 	file    *os.File
-	mapped  mmap.MMap
 	entries map[string]entry // Offsets count from the start of the file.
 }
 
-// Open checks the file's header, which may be up to 16 MiB, and maps the file.
+// Open checks the file's header, which may be up to 16 MiB.
 func Open(path string) (*File, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -52,10 +49,7 @@ func (f *File) open() error {
 	if err != nil {
 		return err
 	}
-	if f.entries, err = readHeader(f.file, info.Size()); err != nil {
-		return err
-	}
-	f.mapped, err = mmap.Map(f.file, mmap.RDONLY, 0)
+	f.entries, err = readHeader(f.file, info.Size())
 	return err
 }
 
@@ -127,51 +121,58 @@ func (f *File) Has(name string) bool {
 	return ok
 }
 
-func (f *File) locate(name string, shape []int) (offset int64, count int, err error) {
+// Tensor is one tensor of an open file.
+type Tensor struct {
+	file        *os.File
+	name, dtype string
+	offset      int64
+	count       int
+}
+
+// Tensor finds a tensor, which must have the given shape, and reads none of it.
+func (f *File) Tensor(name string, shape ...int) (Tensor, error) {
 	e, ok := f.entries[name]
 	switch {
 	case !ok:
-		return 0, 0, fmt.Errorf("tensor %q is missing", name)
+		return Tensor{}, fmt.Errorf("tensor %q is missing", name)
 	case widths[e.Type] == 0:
-		return 0, 0, fmt.Errorf("tensor %q holds %q: only F32, F16 and BF16 are supported", name, e.Type)
+		return Tensor{}, fmt.Errorf("tensor %q holds %q: only F32, F16 and BF16 are supported", name, e.Type)
 	case !slices.Equal(e.Shape, shape):
-		return 0, 0, fmt.Errorf("tensor %q has shape %v, not %v", name, e.Shape, shape)
+		return Tensor{}, fmt.Errorf("tensor %q has shape %v, not %v", name, e.Shape, shape)
 	}
-	return e.Offsets[0], int((e.Offsets[1] - e.Offsets[0]) / widths[e.Type]), nil
+	return Tensor{f.file, name, e.Type, e.Offsets[0], int((e.Offsets[1] - e.Offsets[0]) / widths[e.Type])}, nil
 }
 
-// Append appends a tensor, which must have the given shape, to dst. It reads
-// past the mapping, so that what is copied is not also kept resident.
+// Append appends a whole tensor, which must have the given shape, to dst.
 func (f *File) Append(dst []float32, name string, shape ...int) ([]float32, error) {
-	offset, count, err := f.locate(name, shape)
-	if err != nil || count == 0 {
+	t, err := f.Tensor(name, shape...)
+	if err != nil {
 		return dst, err
 	}
-	grown := slices.Grow(dst, count)[:len(dst)+count]
-	raw := unsafe.Slice((*byte)(unsafe.Pointer(&grown[len(dst)])), count*floatBytes)
-	dtype := f.entries[name].Type
-	raw = raw[len(raw)-count*int(widths[dtype]):]
-	if _, err := f.file.ReadAt(raw, offset); err != nil {
-		return dst, fmt.Errorf("tensor %q: %w", name, err)
-	}
-	if dtype != "F32" {
-		widen(grown[len(dst):], raw, dtype)
+	grown := slices.Grow(dst, t.count)[:len(dst)+t.count]
+	if err := t.Read(grown[len(dst):], 0); err != nil {
+		return dst, err
 	}
 	return grown, nil
 }
 
-// View returns a tensor, which must have the given shape, without copying it
-// unless it is misaligned or of 16 bits. The result is read-only, and valid until Close.
-func (f *File) View(name string, shape ...int) ([]float32, error) {
-	offset, count, err := f.locate(name, shape)
-	if err != nil || count == 0 {
-		return nil, err
+// Read fills dst with the values from the given index on. Unlike a mapping of
+// the file, it leaves nothing resident, and a file that shrinks is only an error.
+func (t Tensor) Read(dst []float32, from int) error {
+	if from < 0 || from > t.count-len(dst) {
+		return fmt.Errorf("tensor %q has no %d values from %d on", t.name, len(dst), from)
 	}
-	if offset%floatBytes != 0 || f.entries[name].Type != "F32" {
-		return f.Append(nil, name, shape...)
+	width := widths[t.dtype]
+	raw := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(dst))), len(dst)*floatBytes)
+	raw = raw[len(raw)-len(dst)*int(width):]
+	if _, err := t.file.ReadAt(raw, t.offset+int64(from)*width); err != nil {
+		return fmt.Errorf("tensor %q: %w", t.name, err)
 	}
-	return unsafe.Slice((*float32)(unsafe.Pointer(&f.mapped[offset])), count), nil
+	if t.dtype != "F32" {
+		widen(dst, raw, t.dtype)
+	}
+	return nil
 }
 
-// Close unmaps and closes the file.
-func (f *File) Close() error { return errors.Join(f.mapped.Unmap(), f.file.Close()) }
+// Close closes the file.
+func (f *File) Close() error { return f.file.Close() }

@@ -39,8 +39,9 @@ func TestReadsAtEveryAlignment(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, err := f.View("w", 1, 2); err != nil || !slices.Equal(got, []float32{1.5, -2}) {
-			t.Errorf("View = %v, %v", got, err)
+		w, err := f.Tensor("w", 1, 2)
+		if got := []float32{0}; err != nil || w.Read(got, 1) != nil || got[0] != -2 || w.Read(got, 2) == nil || w.Read(got, -1) == nil {
+			t.Errorf("Read = %v, %v", got, err)
 		}
 		if got, err := f.Append([]float32{7}, "w", 1, 2); err != nil || !slices.Equal(got, []float32{7, 1.5, -2}) {
 			t.Errorf("Append = %v, %v", got, err)
@@ -54,7 +55,7 @@ func TestNamesWhatIsWrongWithATensor(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, want := range map[string]string{"w": "has shape [1 2], not [2]", "whole": "only F32", "gone": "is missing"} {
-		if _, err := f.View(name, 2); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := f.Tensor(name, 2); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %q", name, err, want)
 		}
 	}
@@ -94,7 +95,7 @@ func FuzzOpen(f *testing.F) {
 			return
 		}
 		for name, e := range file.entries {
-			if view, err := file.View(name, e.Shape...); err == nil && len(view)*floatBytes > len(data) {
+			if view, err := file.Append(nil, name, e.Shape...); err == nil && len(view)*floatBytes > len(data) {
 				t.Errorf("%s is larger than its file", name)
 			} else if e.Type == "F32" && err != nil {
 				t.Errorf("%s passed the checks but cannot be read: %v", name, err)

@@ -36,7 +36,14 @@ func parseUnigram(spec map[string]gjson.Result, special map[string]bool) (model,
 	u := &unigram{ids: make(map[string]int32, estimate), scores: make([]float64, 0, estimate)}
 	lowest := math.Inf(1)
 	for _, entry := range spec["vocab"].ForEach {
-		piece, score := entry.Get("0"), entry.Get("1")
+		var piece, score gjson.Result
+		for i, part := range entry.ForEach {
+			if i.Num == 0 {
+				piece = part
+			} else {
+				score = part
+			}
+		}
 		if piece.Type != gjson.String || score.Type != gjson.Number {
 			return nil, fmt.Errorf("vocab entry %d is not a piece and its score", len(u.scores))
 		}
