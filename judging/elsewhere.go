@@ -42,7 +42,7 @@ func (q *inquiry) hearUser(ctx context.Context, claim *ground.Claim) {
 	}
 	attributed := q.attributes(said)
 	statement := strings.TrimSpace(secondPerson.Replace(" " + withoutFrames(q.segment.Statement, []ground.Passage{said})))
-	if !attributed && claim.Verdict == ground.Uncited || overlap(statement, stemsOf(said)) < worthAsking {
+	if !attributed && claim.Verdict == ground.Uncited || overlap(contentOf(statement), said) < worthAsking {
 		return
 	}
 	if len(numbersAndQuotes("", statement, said)) > 0 {
@@ -65,12 +65,12 @@ func (q *inquiry) suggest(ctx context.Context, claim *ground.Claim) {
 		return
 	}
 	var best []ground.Passage
-	most := worthAsking
+	content, most := contentOf(q.statement), worthAsking
 	for _, source := range q.firm(q.brief.Sources) {
 		if source.Role == ground.Conflicting || slices.ContainsFunc(q.evidence, func(p ground.Passage) bool { return p.N == source.N }) {
 			continue
 		}
-		share, only := overlap(q.statement, q.stems()[source.N]), []ground.Passage{source}
+		share, only := overlap(content, source), []ground.Passage{source}
 		if (share > most || share == most && best == nil) && len(q.exact(only))+len(hedges.Check(q.segment.Statement, only)) == 0 {
 			best, most = only, share
 		}
@@ -83,19 +83,20 @@ func (q *inquiry) suggest(ctx context.Context, claim *ground.Claim) {
 	}
 }
 
-var recentStems = words.NewRecent(func(texts [3]string) map[string]bool {
-	return words.Stems(words.Split(strings.Join(texts[:], "\n")))
-})
-
-// stemsOf returns a set that must not be changed.
-func stemsOf(p ground.Passage) map[string]bool {
-	return recentStems.Get([3]string{p.Title, p.Heading, p.Text}, len(p.Text))
+func contentOf(statement string) (stems []string) {
+	for word := range words.All(statement) {
+		if !word.Stop() {
+			stems = append(stems, word.Stem)
+		}
+	}
+	return stems
 }
 
-func overlap(statement string, stems map[string]bool) float64 {
-	content, found := words.Content(words.Split(statement)), 0
-	for _, word := range content {
-		if stems[word.Stem] {
+// overlap returns the share of the content that stands in the passage or its labels.
+func overlap(content []string, p ground.Passage) float64 {
+	text, labels, found := words.PassageStems(p.Text), words.PassageStems(p.Title+"\n"+p.Heading), 0
+	for _, stem := range content {
+		if text[stem] || labels[stem] {
 			found++
 		}
 	}

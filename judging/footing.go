@@ -52,7 +52,11 @@ func (q *inquiry) stale(p ground.Passage) bool { return p.Superseded && !q.descr
 
 // firm returns the passages on which the claim, as it is worded, may rest alone.
 func (q *inquiry) firm(passages []ground.Passage) []ground.Passage {
-	return slices.DeleteFunc(slices.Clone(passages), func(p ground.Passage) bool { return q.stale(p) || p.Provenance.Hearsay() && !q.attributes(p) })
+	weak := func(p ground.Passage) bool { return q.stale(p) || p.Provenance.Hearsay() && !q.attributes(p) }
+	if !slices.ContainsFunc(passages, weak) {
+		return passages
+	}
+	return slices.DeleteFunc(slices.Clone(passages), weak)
 }
 
 // withoutFrames drops "The customer says" and "Under the old terms," for the
@@ -80,6 +84,9 @@ func (q *inquiry) onlySuperseded() []ground.Finding {
 
 // footing finds a supported claim that stands only on an old version or on someone's word.
 func (q *inquiry) footing(claim *ground.Claim) []ground.Finding {
+	if len(q.firm(q.evidence)) == len(q.evidence) {
+		return nil
+	}
 	var supporters []ground.Passage
 	evidence := map[int]string{}
 	for _, citation := range claim.Citations {

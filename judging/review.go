@@ -2,7 +2,7 @@ package judging
 
 import (
 	"context"
-	"sync"
+	"runtime"
 	"time"
 
 	"plumbline/ground"
@@ -31,9 +31,8 @@ type Review struct {
 	judge   *Judge
 	brief   Brief
 	sources map[int]ground.Passage
-	// testimony is what the user declares; stems returns the words of each source.
+	// testimony is what the user declares.
 	testimony ground.Passage
-	stems     func() map[int]map[string]bool
 	ctx       context.Context
 	cancel    context.CancelCauseFunc
 	timer     *time.Timer
@@ -74,13 +73,6 @@ func (j *Judge) Review(ctx context.Context, brief Brief) *Review {
 		r.sources[source.N] = source
 	}
 	r.testimony = Testimony(brief.UserWords)
-	r.stems = sync.OnceValue(func() map[int]map[string]bool {
-		stems := map[int]map[string]bool{}
-		for n, source := range r.sources {
-			stems[n] = stemsOf(source)
-		}
-		return stems
-	})
 	r.Restart()
 	return r
 }
@@ -99,6 +91,7 @@ func (r *Review) Submit(segment ground.Segment) *Pending {
 	r.last, r.reserved = pending, r.reserved+inquiry.mostPairs()
 	surelyFits := r.reserved <= r.brief.MaxPairs
 	go func() {
+		growStack()
 		inquiry.budget = inquiry.mostPairs()
 		if !surelyFits {
 			<-earlier.done
@@ -114,6 +107,15 @@ func (r *Review) Submit(segment ground.Segment) *Pending {
 		}
 	}()
 	return pending
+}
+
+// growStack makes a new goroutine's stack big enough for the exact checks in
+// one step, while there is next to nothing on it to copy.
+//
+//go:noinline
+func growStack() {
+	var room [12 << 10]byte
+	runtime.KeepAlive(&room)
 }
 
 // Unchecked returns a claim that is not to be judged, for the given reason.

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"plumbline/ground"
+	"plumbline/judging/internal/words"
 )
 
 // clause is a run of words, and the word or punctuation that joins it to the one before.
@@ -45,7 +46,7 @@ func clausesOf(text string) []clause {
 }
 
 func (c clause) hasVerb() bool {
-	return slices.ContainsFunc(c.words, func(word string) bool { return verbs[word] })
+	return slices.ContainsFunc(c.words, func(word string) bool { return verbs.Get(word) })
 }
 
 // hasDetail reports a figure or an address: something that could be wrong.
@@ -67,19 +68,10 @@ func (c clause) text() string {
 }
 
 func normalise(text string) string {
-	if text = strings.ToLower(text); strings.Contains(text, "'") || strings.Contains(text, "’") {
+	if text = words.Lower(text); strings.Contains(text, "'") || strings.Contains(text, "’") {
 		return contractions.Replace(text)
 	}
 	return text
-}
-
-func anyWord(text string, set map[string]bool) bool {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if set[word] {
-			return true
-		}
-	}
-	return false
 }
 
 // classify says what a sentence of plain prose is, and whether it announces what follows.
@@ -88,7 +80,7 @@ func classify(text string) (kind ground.SegmentKind, announces bool) {
 	if last := lastRune(strings.TrimRight(text, closers)); (last == '?' || last == '？' || last == '؟') && isQuestion(text) {
 		return ground.Framing, false
 	}
-	if !anyWord(text, cues) {
+	if !cues.AnyIn(text) {
 		return ground.Factual, false
 	}
 	return classifyClauses(clausesOf(unjoin(text)))

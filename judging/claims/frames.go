@@ -3,6 +3,7 @@ package claims
 import (
 	"strings"
 
+	"plumbline/judging/internal/words"
 	"plumbline/judging/internal/words/pattern"
 )
 
@@ -31,7 +32,7 @@ func anchored(patterns ...string) *pattern.Pattern {
 }
 
 var (
-	fillerWords = setOf(`sure certainly absolutely okay ok alright understood great well hello hi hey greetings welcome
+	fillerWords = words.Set(`sure certainly absolutely okay ok alright understood great well hello hi hey greetings welcome
 		goodbye bye cheers unfortunately however therefore thus sadly also additionally otherwise overall please note answer`)
 	filler = anchored(
 		`(?:sure thing|of course|got it|no problem|(?:hello|hi|hey) there|good (?:morning|afternoon|evening|luck)|best regards|please note|in summary|in short|(?:my )?apologies|i apologi[sz]e|(?:i am )?(?:sorry|afraid)|you are welcome|my pleasure)$`,
@@ -95,17 +96,17 @@ var (
 		"here's", "here is", "here’s", "here is", "that's", "that is", "that’s", "that is", "it's", "it is", "it’s", "it is")
 
 	// Every admission has one of the denials, and every frame one of the cues: other text needs no closer look.
-	denials  = setOf(denialWords)
-	disputes = setOf(disputeWords)
-	cues     = setOf(denialWords + ` ` + disputeWords + ` suggest recommend advise encourage touch talk talking confirm confirming
+	denials  = words.List(denialWords)
+	disputes = words.List(disputeWords)
+	cues     = words.List(denialWords + ` ` + disputeWords + ` suggest recommend advise encourage touch talk talking confirm confirming
  email emailing call calling tell assist clarify answer connect transfer refer pass forward escalate hand sure certainly course absolutely okay ok alright got understood great hello hi hey greetings welcome good goodbye bye cheers regards
 		apologies apologize apologise sorry pleasure here below let free ask asking hope thanks thank question happy glad help nice wonderful
 		contact contacting reach reaching consult consulting check checking speak speaking`)
-	turns = setOf(`but however although though yet because since so which whereas while except besides beyond apart aside only instead than
+	turns = words.Set(`but however although though yet because since so which whereas while except besides beyond apart aside only instead than
 		unless despite therefore thus meaning`)
-	verbs = setOf(`is are was were has have had will must shall can cannot may might should would does do did costs cost takes requires
+	verbs = words.List(`is are was were has have had will must shall can cannot may might should would does do did costs cost takes requires
 		applies apply includes expires lasts gets get pay pays need needs allows allowed covers charges starts ends opens closes`)
-	subjects      = setOf("they it you we he she there this these that most usually typically generally")
-	questionWords = setOf(`what which who whom whose when where why how is are was were do does did can could would will should shall may have has
+	subjects      = words.Set("they it you we he she there this these that most usually typically generally")
+	questionWords = words.Set(`what which who whom whose when where why how is are was were do does did can could would will should shall may have has
 		anything any want need if or`)
 )

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"plumbline/judging/internal/words"
 )
 
 const (
@@ -17,9 +19,9 @@ const (
 )
 
 var (
-	sourceNouns = setOf("source sources passage passages document documents doc docs excerpt excerpts context ref reference references citation")
-	locators    = setOf("p pp page pages para paragraph sec section line lines ch chapter art article clause")
-	arrayNames  = setOf("arr array args argv list lst items vec buf nums matrix row col str dict tuple foo")
+	sourceNouns = words.Set("source sources passage passages document documents doc docs excerpt excerpts context ref reference references citation")
+	locators    = words.Set("p pp page pages para paragraph sec section line lines ch chapter art article clause")
+	arrayNames  = words.Set("arr array args argv list lst items vec buf nums matrix row col str dict tuple foo")
 )
 
 func closerOf(opener rune) rune {

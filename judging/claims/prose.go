@@ -6,10 +6,11 @@ import (
 	"unicode"
 
 	"plumbline/ground"
+	"plumbline/judging/internal/words"
 )
 
 var (
-	reportingVerbs = setOf(`say state mention note explain indicate suggest report confirm specify specifies show add
+	reportingVerbs = words.Set(`say state mention note explain indicate suggest report confirm specify specifies show add
 		describe provide list discuss highlight give outline recommend advise claim clarify clarifies emphasize`)
 	// attributions are the words before a source's name that can go with it, longest first.
 	attributions = func() (phrases []string) {

@@ -32,6 +32,9 @@ func opensWithQuote(text string) bool {
 
 // unclosed returns the outermost quotation mark that text leaves open, or 0, and its place.
 func unclosed(text string) (opener rune, start int) {
+	if !strings.Contains(text, `"`) && !strings.Contains(text, "“") {
+		return 0, 0
+	}
 	depth, before := 0, ' '
 	for i, r := range text {
 		opens := r == '“' || r == '"' && strings.ContainsRune(" (:—[", before) && i+1 < len(text) && text[i+1] != ' '
@@ -81,7 +84,7 @@ func introducesQuotation(p piece, prose string) bool {
 // onlyIntroduces reports a quotation's lead-in that states nothing of its own.
 func onlyIntroduces(prose string) bool {
 	lower := strings.ToLower(prose)
-	return !hasAmount(prose) && (!anyWord(lower, verbs) || strings.HasPrefix(lower, "here "))
+	return !hasAmount(prose) && (!verbs.AnyIn(lower) || strings.HasPrefix(lower, "here "))
 }
 
 // followQuotation ends a quotation, and the reach of its lead-in, before a
@@ -156,7 +159,7 @@ func (v *view) pastSectionNote(i int) int {
 			depth--
 		}
 	}
-	if note := v.text[start:stop]; !sectionName.MatchString(note) || strings.HasSuffix(note, ".)") || anyWord(note, verbs) {
+	if note := v.text[start:stop]; !sectionName.MatchString(note) || strings.HasSuffix(note, ".)") || verbs.AnyIn(note) {
 		return i
 	}
 	return v.skipAny(stop, ".")

@@ -5,12 +5,13 @@ import (
 	"strings"
 
 	"plumbline/ground"
+	"plumbline/judging/internal/words"
 )
 
 // boldHeadingDepth ranks a line in bold below every real heading.
 const boldHeadingDepth = 7
 
-var sourceListTitles = setOf("source sources reference references citation citations footnotes bibliography sourcesused sourcescited workscited citedsources")
+var sourceListTitles = words.Set("source sources reference references citation citations footnotes bibliography sourcesused sourcescited workscited citedsources")
 
 // reader turns pieces into segments, and remembers what stands above them.
 type reader struct {
@@ -82,7 +83,7 @@ func (r *reader) place(s *ground.Segment, p piece, prose string) {
 
 func isBoldTitle(p piece, text, prose string) bool {
 	return p.startsLine && p.endsLine && !p.next.empty && strings.HasPrefix(text, "**") && strings.HasSuffix(text, "**") &&
-		strings.Count(text, "**") == 2 && !isStop(lastRune(prose)) && !hasAmount(prose) && !anyWord(strings.ToLower(prose), verbs)
+		strings.Count(text, "**") == 2 && !isStop(lastRune(prose)) && !hasAmount(prose) && !verbs.AnyIn(strings.ToLower(prose))
 }
 
 // isSourceList recognises "Sources:", the entries under it, and "[1]: https://…".
@@ -97,7 +98,7 @@ func (r *reader) isSourceList(s ground.Segment, p piece, prose string) bool {
 	lower := strings.ToLower(prose)
 	linked := strings.Contains(lower, "://") || strings.Contains(lower, ".md") || strings.Contains(lower, ".pdf") || strings.Contains(lower, ".txt")
 	citesAtEnd := len(s.Markers) > 0 && !numbered && isStop(lastRune(prose))
-	asserts := anyWord(lower, verbs) || hasAmount(prose) && !linked || citesAtEnd || numbered && s.Markers[0].Frame.End > s.Markers[0].End+2
+	asserts := verbs.AnyIn(lower) || hasAmount(prose) && !linked || citesAtEnd || numbered && s.Markers[0].Frame.End > s.Markers[0].End+2
 	switch {
 	case titled:
 		r.sourceLine = !asserts && (hasColon || s.Block != ground.InList)
@@ -164,16 +165,17 @@ func (r *reader) readSentence(s *ground.Segment, p piece, prose string) {
 	nested := p.next.block == ground.InList && (!r.inList || p.next.indent > p.line.indent)
 	label := r.inList && nested && isBoldTitle(p, s.Text, prose)
 	s.LeadIn = p.endsLine && !p.next.empty && (label || strings.HasSuffix(prose, ":") || strings.HasSuffix(prose, "："))
-	if cited && s.Block != ground.InQuote && !opensWithQuote(prose) && onlyDisagrees(prose) {
+	text := normalise(prose)
+	if cited && s.Block != ground.InQuote && !opensWithQuote(prose) && disputes.AnyIn(text) && onlyDisagrees(prose) {
 		return
 	}
-	if cited && !s.LeadIn && !mayAdmit(*s, prose) {
+	if cited && !s.LeadIn && !mayAdmit(*s, prose, text) {
 		s.Kind = ground.Factual
 		return
 	}
 	kind, announces := classify(prose)
 	switch {
-	case kind == ground.Admission && (!cited || mayAdmit(*s, prose)):
+	case kind == ground.Admission && (!cited || mayAdmit(*s, prose, text)):
 		s.Kind = kind
 	case cited && s.LeadIn && namesOnlySources(*s):
 	case cited:
@@ -190,13 +192,12 @@ func (r *reader) readSentence(s *ground.Segment, p piece, prose string) {
 }
 
 // silences are what a cited admission must speak of: "The documents do not include a photo [1]" is a claim.
-var silences = setOf("mention mentions mentioned say says specify specified state information details address discuss find answer silent sources passages context")
+var silences = words.List("mention mentions mentioned say says specify specified state information details address discuss find answer silent sources passages context")
 
-// mayAdmit reports whether a cited sentence could be an admission. A quotation is the source's own words.
-func mayAdmit(s ground.Segment, prose string) bool {
+// mayAdmit reports whether a cited sentence, normalised as text, could be an admission. A quotation is the source's own words.
+func mayAdmit(s ground.Segment, prose, text string) bool {
 	quoted := s.Block == ground.InQuote || opensWithQuote(prose)
-	text := normalise(prose)
-	return !quoted && (s.Markers[0].Prose || anyWord(text, silences)) && anyWord(text, denials) && !coverage.MatchString(text)
+	return !quoted && denials.AnyIn(text) && (s.Markers[0].Prose || silences.AnyIn(text)) && !coverage.MatchString(text)
 }
 
 // standsAlone reports a lead-in that states something even without what follows.
@@ -205,7 +206,7 @@ func standsAlone(leadIn string) bool {
 	if isEmptyLeadIn(lower) || isUnfinished(lower) || strings.HasPrefix(lower, "here ") && !hasDetail(lower) {
 		return false
 	}
-	return hasDetail(lower) || anyWord(lower, verbs)
+	return hasDetail(lower) || verbs.AnyIn(lower)
 }
 
 // namesOnlySources reports a label such as "Passage 1:" or "According to [2]:".

@@ -40,7 +40,7 @@ func unjoin(text string) string {
 
 func isAdmission(words string) bool {
 	statesAmount := strings.Contains(words, " that ") && hasAmount(words)
-	return !statesAmount && anyWord(words, denials) && admission.MatchString(words) && !aboutThings.MatchString(words) && !runsOn.MatchString(words)
+	return !statesAmount && denials.AnyIn(words) && admission.MatchString(words) && !aboutThings.MatchString(words) && !runsOn.MatchString(words)
 }
 
 // isDisagreement reports a clause that says that the sources differ, and not how.
@@ -56,7 +56,7 @@ func isDisagreement(words string) bool {
 // onlyDisagrees reports a sentence that says no more than that the sources differ.
 func onlyDisagrees(prose string) bool {
 	text := normalise(prose)
-	if !anyWord(text, disputes) {
+	if !disputes.AnyIn(text) {
 		return false
 	}
 	for _, c := range clausesOf(unjoin(text)) {
@@ -71,12 +71,11 @@ func onlyDisagrees(prose string) bool {
 // withoutAdmission returns the other half of "The sources do not cover dogs, but
 // cats are free", since no source could support the first.
 func withoutAdmission(statement string) (rest string, admits bool) {
-	if !anyWord(normalise(statement), denials) || strings.ContainsAny(statement, `"“`) {
+	if !contrast.MatchString(statement) || !denials.AnyIn(normalise(statement)) || strings.ContainsAny(statement, `"“`) {
 		return statement, false
 	}
 	joint := contrast.FindStringIndex(statement)
 	switch {
-	case joint == nil:
 	case isOwnAdmission(statement[:joint[0]]):
 		return statement[joint[1]:], true
 	case isOwnAdmission(statement[joint[1]:]):
@@ -88,5 +87,5 @@ func withoutAdmission(statement string) (rest string, admits bool) {
 func isOwnAdmission(text string) bool {
 	kind, _ := classify(text)
 	lower := strings.ToLower(text)
-	return kind == ground.Admission && ourVoice.MatchString(lower) && (anyWord(lower, silences) || strings.HasPrefix(lower, "i "))
+	return kind == ground.Admission && ourVoice.MatchString(lower) && (silences.AnyIn(lower) || strings.HasPrefix(lower, "i "))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"plumbline/ground"
+	"plumbline/judging/internal/words"
 )
 
 const (
@@ -16,7 +17,7 @@ const (
 )
 
 // emptyWords say nothing of a lead-in's subject.
-var emptyWords = setOf(`a an the this these those some few my our your i you it of to in on from for and as so are is be s here below
+var emptyWords = words.Set(`a an the this these those some few my our your i you it of to in on from for and as so are is be s here below
 	what found find following follows based according provided given available relevant key main brief short quick
 	source sources passage passages document documents context text information details answer question summary overview points steps
 	say says state states mention mentions note notes list quoted sure certainly example no chat model set also however additionally`)
@@ -42,7 +43,9 @@ type leadIn struct {
 }
 
 // isUnfinished reports a lead-in that ends in its verb.
-func isUnfinished(leadIn string) bool { return verbs[lastWord(strings.TrimRight(leadIn, ":： "), "")] }
+func isUnfinished(leadIn string) bool {
+	return verbs.Get(lastWord(strings.TrimRight(leadIn, ":： "), ""))
+}
 
 // withoutOpening drops "Based on the provided passages, ", which no source could support.
 func withoutOpening(prose string) string {

@@ -6,22 +6,23 @@ import (
 	"unicode/utf8"
 
 	"plumbline/ground"
+	"plumbline/judging/internal/words"
 )
 
 const closers = `"'”’»」』)）*_`
 
 var (
 	// titles never end a sentence.
-	titles = setOf(`mr mrs ms mx dr prof sr st mt messrs rev hon gen col lt sgt capt gov sen rep
+	titles = words.Set(`mr mrs ms mx dr prof sr st mt messrs rev hon gen col lt sgt capt gov sen rep
 		e.g i.e eg ie vs v cf viz approx incl excl esp z.b bzw`)
 	// labels do not end a sentence when a number follows.
-	labels = setOf(`no nos nr art arts sec secs sect para paras fig figs p pp vol ch chap cl ed eq ref tel ext est ca c
+	labels = words.Set(`no nos nr art arts sec secs sect para paras fig figs p pp vol ch chap cl ed eq ref tel ext est ca c
 		min max rs jan feb mar apr jun jul aug sep sept oct nov dec`)
 	// shortForms end a sentence only before a word that usually opens one.
-	shortForms = setOf(`etc inc ltd co corp llc jr bros dept univ assn ave blvd rd al`)
+	shortForms = words.Set(`etc inc ltd co corp llc jr bros dept univ assn ave blvd rd al`)
 	// parts are what a letter or number identifies: "Section N. Limitation of Liability".
-	parts   = setOf(`section sections article clause part schedule appendix annex exhibit chapter step §`)
-	openers = setOf(`a an the it its this that these those they their there he she we you your i if in on at for to as by
+	parts   = words.Set(`section sections article clause part schedule appendix annex exhibit chapter step §`)
+	openers = words.Set(`a an the it its this that these those they their there he she we you your i if in on at for to as by
 		but however also after before when while each all any no some most both otherwise please our`)
 )
 

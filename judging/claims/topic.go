@@ -4,16 +4,17 @@ import (
 	"slices"
 	"strings"
 
+	"plumbline/judging/internal/words"
 	"plumbline/judging/internal/words/pattern"
 )
 
 // No list of verbs is complete, so words after a frame pass only if their shape is that of a topic.
 
 var (
-	determiners = setOf("the a an its their your our any other related")
-	askingWords = setOf("what which who whom whose when where why how whether if")
-	listOpeners = setOf("or nor such including like e.g i.e")
-	topicNouns  = setOf(`policy policies fee fees price prices pricing rates rules terms hours times dates deadlines details options
+	determiners = words.Set("the a an its their your our any other related")
+	askingWords = words.Set("what which who whom whose when where why how whether if")
+	listOpeners = words.Set("or nor such including like e.g i.e")
+	topicNouns  = words.Set(`policy policies fee fees price prices pricing rates rules terms hours times dates deadlines details options
 		process procedure procedures status period periods plans methods animals questions topics issues matters`)
 	nounEnding = pattern.MustCompile(`(?:tions?|ments?|ity|ities|ness)$`)
 	// runsOn finds a clause that is joined on with no punctuation.
@@ -61,5 +62,5 @@ func extendsTopic(clauses []clause) bool {
 func isBare(frame *pattern.Pattern, words string) bool {
 	match := frame.FindString(words)
 	rest, _, _ := strings.Cut(words[len(match):], " if ")
-	return match != "" && !anyWord(rest, verbs) && !embeds.MatchString(rest) && !runsOn.MatchString(rest)
+	return match != "" && !verbs.AnyIn(rest) && !embeds.MatchString(rest) && !runsOn.MatchString(rest)
 }

@@ -112,11 +112,3 @@ func lastWord(text, also string) string {
 	text = text[max(0, len(text)-40):]
 	return text[len(strings.TrimRightFunc(text, func(r rune) bool { return isAlnum(r) || strings.ContainsRune(also, r) })):]
 }
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for _, word := range strings.Fields(words) {
-		set[word] = true
-	}
-	return set
-}

@@ -3,6 +3,8 @@ package figures
 import (
 	"strings"
 	"time"
+
+	"plumbline/judging/internal/words"
 )
 
 // The places of the year and the month in a date's value.
@@ -11,16 +13,16 @@ const (
 	monthPlace = 100
 )
 
-var months = func() map[string]int {
+var months = func() *words.Table[int] {
 	numbers := map[string]int{"sept": int(time.September)}
 	for m := time.January; m <= time.December; m++ {
 		name := strings.ToLower(m.String())
 		numbers[name], numbers[name[:3]] = int(m), int(m)
 	}
-	return numbers
+	return words.NewTable(numbers)
 }()
 
-var beforeMonths = set("in since until during by from before after of through early late every each next last")
+var beforeMonths = words.List("in since until during by from before after of through early late every each next last")
 
 func date(year, month, day int) Figure {
 	return Figure{Kind: Date, Value: float64(year*yearPlace + month*monthPlace + day)}
@@ -46,6 +48,9 @@ func compareDates(a, b float64) (shared, agree bool) {
 
 // dates reads a date, or a range whose ends share a month or a year.
 func (s *scanner) dates(i int) int {
+	if s.is(i, digits) && !s.mayBeDate(i) {
+		return i
+	}
 	if f, next := s.numericDate(i); next > i {
 		return s.add(f, i, next)
 	}
@@ -76,6 +81,17 @@ func (s *scanner) dates(i int) int {
 		}
 	}
 	return s.add(from, i, middle)
+}
+
+// mayBeDate rules out most digits: a date has a joined sign after them, or a month soon after.
+func (s *scanner) mayBeDate(i int) bool {
+	const reach = 12 // the tokens of "twenty-first of" and a range's other end
+	for at := i + 1; at <= i+reach; at++ {
+		if s.is(at, letters) && months.MayHave(s.raw(at)) {
+			return true
+		}
+	}
+	return s.at(i+1).gap == glued && s.joined(i+2, digits)
 }
 
 // numericDate reads 2026-03-03, 3.3.2026, 01/02/24 and 03/2026.
@@ -143,7 +159,7 @@ func (s *scanner) namedDate(i int) (Figure, int) {
 		year, next := s.year(end)
 		return date(year, month, day), next
 	}
-	if year, next := s.year(i + 1); year > 0 || beforeMonths[s.word(i-1)] && !s.capital(i+1) {
+	if year, next := s.year(i + 1); year > 0 || beforeMonths.Get(s.word(i-1)) && !s.capital(i+1) {
 		return date(year, month, 0), next
 	}
 	return Figure{}, i
@@ -158,7 +174,7 @@ func (s *scanner) month(i int) int {
 	if !s.capital(i) && (len(word) == 3 || word == "march") {
 		return 0
 	}
-	return months[word]
+	return months.Get(word)
 }
 
 func (s *scanner) day(i int) (day, next int) {

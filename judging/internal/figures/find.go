@@ -1,12 +1,12 @@
 package figures
 
 import (
-	"maps"
-	"slices"
+	"iter"
 	"strings"
 	"sync"
 
 	"plumbline/ground"
+	"plumbline/judging/internal/words"
 )
 
 // Find returns the figures of text, in order and without overlap. List
@@ -26,24 +26,22 @@ func Find(text string) []Figure {
 	return s.found
 }
 
-// usualTokens is enough for nearly every sentence.
-const usualTokens = 256
+// These are enough for most sentences.
+const usualTokens, usualFigures = 256, 2
 
 var spareTokens = sync.Pool{New: func() any { return new([usualTokens]token) }}
 
-// openers are the words that a figure can begin with. Most others are ruled out
-// by shapes, which has a bit for each opener's length under its first and last letter.
-var openers, shapes = func() (map[string]bool, *[32][32]uint16) {
-	words, shapes := map[string]bool{}, new([32][32]uint16)
-	for _, word := range slices.Concat(strings.Fields("a an half noon midday midnight"),
-		slices.Collect(maps.Keys(cardinals)), slices.Collect(maps.Keys(ordinals)),
-		slices.Collect(maps.Keys(months)), slices.Collect(maps.Keys(prefixes))) {
-		if word = strings.TrimSuffix(word, "$"); word != "" {
-			words[word] = true
-			shapes[word[0]%32][word[len(word)-1]%32] |= 1 << len(word)
+// openers are the words that a figure can begin with.
+var openers = func() *words.Table[bool] {
+	all := words.Set("a an half noon midday midnight")
+	for _, table := range []iter.Seq[string]{cardinals.Keys, ordinals.Keys, months.Keys, prefixes.Keys} {
+		for word := range table {
+			if word = strings.TrimSuffix(word, "$"); word != "" {
+				all[word] = true
+			}
 		}
 	}
-	return words, shapes
+	return words.NewTable(all)
 }()
 
 func (s *scanner) mayOpen(i int) bool {
@@ -53,7 +51,7 @@ func (s *scanner) mayOpen(i int) bool {
 			_, next := s.article(i)
 			return next > i
 		}
-		return shapes[s.text[t.start]%32][s.text[t.end-1]%32]>>(t.end-t.start)&1 != 0 && openers[s.word(i)]
+		return openers.MayHave(s.text[t.start:t.end]) && openers.Get(s.word(i))
 	case ',':
 		return false
 	case '.', '-':
@@ -84,7 +82,7 @@ func (s *scanner) read(i int) int {
 	return i + 1
 }
 
-var approximators = set("about around roughly approximately approx nearly almost circa some estimated ~ ≈ ∼")
+var approximators = words.List("about around roughly approximately approx nearly almost circa some estimated ~ ≈ ∼")
 
 // add records f as the tokens from first up to next, and returns next.
 func (s *scanner) add(f Figure, first, next int) int {
@@ -94,9 +92,12 @@ func (s *scanner) add(f Figure, first, next int) int {
 		f.Kind, f.Unit = f.unit.kind, f.unit.name
 	}
 	before := s.word(first - 1)
-	f.Approximate = approximators[before] || before == "." && s.word(first-2) == "approx" ||
+	f.Approximate = approximators.Get(before) || before == "." && s.word(first-2) == "approx" ||
 		before == "to" && s.word(first-2) == "close" || s.word(next) == "or" && s.word(next+1) == "so" ||
 		f.Bound == To && s.found[len(s.found)-1].Approximate
+	if s.found == nil {
+		s.found = make([]Figure, 0, usualFigures)
+	}
 	s.found, s.lastEnd = append(s.found, f), next
 	return next
 }

@@ -1,14 +1,18 @@
 package figures
 
-import "strings"
+import (
+	"strings"
+
+	"plumbline/judging/internal/words"
+)
 
 // labels are followed by a number that names something, and measures nothing.
-var labels = set(`§ ¶ # № section subsection clause article paragraph para chapter appendix annex exhibit
+var labels = words.List(`§ ¶ # № section subsection clause article paragraph para chapter appendix annex exhibit
 	schedule figure fig table page pp step item rule form version ver v release build tier level phase
 	stage type class grade option room suite port id iso rfc sec art no source passage document question`)
 
 // qualifiers may be joined to a figure by a hyphen: "mid-2024", "top-10".
-var qualifiers = set("mid pre post early late top under over sub to")
+var qualifiers = words.List("mid pre post early late top under over sub to")
 
 // inName reports whether the token continues a name: MP3, COVID-19, item_2.
 func (s *scanner) inName(i int) bool {
@@ -24,7 +28,7 @@ func (s *scanner) inName(i int) bool {
 	case '.': // D.3
 		return s.is(i, digits) && s.joined(i-1, '.') && s.capital(i-2) && len(s.raw(i-2)) == 1
 	case '-':
-		return s.joined(i-1, '-') && s.is(i-2, letters) && s.lastEnd != i-1 && !qualifiers[s.word(i-2)]
+		return s.joined(i-1, '-') && s.is(i-2, letters) && s.lastEnd != i-1 && !qualifiers.Get(s.word(i-2))
 	}
 	return false
 }
@@ -101,25 +105,25 @@ func (s *scanner) labelled(i int) bool {
 	}
 	label := s.word(i - 1)
 	if label == "." {
-		return shortLabels[s.word(i-2)]
+		return shortLabels.Get(s.word(i - 2))
 	}
-	if labels[label] && label != "no" {
+	if labels.Get(label) && label != "no" {
 		// "The form 3 times" counts; "Section 3 states" does not.
-		return !s.is(i-1, letters) || s.capital(i-1) || !determiners[s.word(i-2)] && s.is(i, digits)
+		return !s.is(i-1, letters) || s.capital(i-1) || !determiners.Get(s.word(i-2)) && s.is(i, digits)
 	}
 	const longestList = 12
 	j := i - 1
-	for j > i-longestList && (s.is(j, digits) || inLists[s.word(j)]) {
+	for j > i-longestList && (s.is(j, digits) || inLists.Get(s.word(j))) {
 		j--
 	}
 	label = s.word(j)
-	return pluralLabels[label] && s.is(j+1, digits) || label == "§" && s.is(j-1, '§')
+	return pluralLabels.Get(label) && s.is(j+1, digits) || label == "§" && s.is(j-1, '§')
 }
 
 var (
-	shortLabels  = set("no sec art fig para ver v p pp ch")
-	pluralLabels = set("sections clauses articles paragraphs chapters figures tables pages steps versions")
-	inLists      = set(". , - and or to through")
+	shortLabels  = words.List("no sec art fig para ver v p pp ch")
+	pluralLabels = words.List("sections clauses articles paragraphs chapters figures tables pages steps versions")
+	inLists      = words.List(". , - and or to through")
 )
 
 // numbersList reports whether the number opens a list item or a heading.

@@ -3,6 +3,8 @@ package figures
 import (
 	"math"
 	"strings"
+
+	"plumbline/judging/internal/words"
 )
 
 // amount is a figure being read.
@@ -80,7 +82,7 @@ var letterScales = map[string]float64{"k": 1e3, "m": 1e6, "mm": 1e6, "b": 1e9, "
 
 func (s *scanner) readScale(a *amount) {
 	at := s.over(a.next, '-')
-	scale := scales[s.word(at)]
+	scale := scales.Get(s.word(at))
 	if scale == 0 && s.joined(a.next, letters) {
 		if letter := s.raw(at); a.unit != nil || letter == "k" && s.raw(at-1) != "401" || letter == "K" || letter == "M" || letter == "B" {
 			scale = letterScales[s.word(at)]
@@ -122,7 +124,7 @@ func (s *scanner) readUnit(a *amount) {
 	switch {
 	case found.unit == nil, a.unit != nil && (found.unit.kind != Money || found.unit == cent):
 		return
-	case s.raw(at) == "s" && math.Mod(a.Value, 10) == 0 && (a.Value >= 1000 || determiners[s.word(at-2)]): // the 1990s
+	case s.raw(at) == "s" && math.Mod(a.Value, 10) == 0 && (a.Value >= 1000 || determiners.Get(s.word(at-2))): // the 1990s
 		return
 	case found.unit == cent || found.unit == penny:
 		a.Figure = a.times(0.01)
@@ -194,16 +196,16 @@ func (s *scanner) settle(a amount, first int) Figure {
 	return a.Figure
 }
 
-var beforeYears = set("in since until during by from before after the year")
+var beforeYears = words.List("in since until during by from before after the year")
 
 func (s *scanner) isYear(f Figure, first, next int) bool {
 	if f.Kind != Number || f.unit != nil || next != first+1 || s.integer(first, 4, 4) < 1000 || f.Value > 2100 {
 		return false
 	}
-	return beforeYears[s.word(first-1)] && (f.Value >= 1900 || f.Noun == "") || f.Value >= 1800 && !isPlural(f.Noun)
+	return beforeYears.Get(s.word(first-1)) && (f.Value >= 1900 || f.Noun == "") || f.Value >= 1800 && !isPlural(f.Noun)
 }
 
-var notNouns = set(`a about above after again ago all also an and another any are as at be because been before being below
+var notNouns = words.List(`a about above after again ago all also an and another any are as at be because been before being below
 	between both but by can cannot could did do does during each either else for from had has have he her here his how i if in
 	into is it its less may might more most must needs new no nor not of off on once only onto or other our out over per plus
 	shall she should since so such than that the their them then there these they this those through thus to too under unless
@@ -212,13 +214,13 @@ var notNouns = set(`a about above after again ago all also an and another any ar
 // noun returns what the number before i counts: the first plural among the next
 // three words, or else the next word.
 func (s *scanner) noun(i int) (first string) {
-	if word := s.word(i); word == "new" || word == "other" || fillers[word] {
+	if word := s.word(i); word == "new" || word == "other" || fillers.Get(word) {
 		i++
 	}
 	for range 3 {
 		i = s.over(i, '-')
 		word := s.word(i)
-		if !s.is(i, letters) || s.at(i).gap == newLine || notNouns[word] || cardinals[word] > 0 || len(word) < 2 {
+		if !s.is(i, letters) || s.at(i).gap == newLine || notNouns.Get(word) || cardinals.Get(word) > 0 || len(word) < 2 {
 			break
 		}
 		if isPlural(word) {

@@ -1,6 +1,10 @@
 package figures
 
-import "strings"
+import (
+	"strings"
+
+	"plumbline/judging/internal/words"
+)
 
 var (
 	cardinals = counting(`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
@@ -8,24 +12,24 @@ var (
 	ordinals = counting(`zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
 		thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth fortieth
 		fiftieth sixtieth seventieth eightieth ninetieth`)
-	scales = map[string]float64{
+	scales = words.NewTable(map[string]float64{
 		"dozen": 12, "hundred": 100, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "mn": 1e6, "mln": 1e6,
 		"crore": 1e7, "billion": 1e9, "bn": 1e9, "trillion": 1e12, "tn": 1e12,
-	}
+	})
 	parts = map[string]float64{"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 
-	determiners = set("the a an this that these those no any each every which its their his her your our my another")
+	determiners = words.List("the a an this that these those no any each every which its their his her your our my another")
 	// beforePeriods tell "within a week" from the rate in "$5 a week".
-	beforePeriods = set("within for after than about around roughly nearly almost in to take takes took last lasts least most over under")
+	beforePeriods = words.List("within for after than about around roughly nearly almost in to take takes took last lasts least most over under")
 )
 
 // counting numbers words from 0 to 20, and then by tens.
-func counting(words string) map[string]float64 {
+func counting(names string) *words.Table[float64] {
 	values := map[string]float64{}
-	for i, word := range strings.Fields(words) {
+	for i, word := range strings.Fields(names) {
 		values[word] = float64(max(i, (i-18)*10))
 	}
-	return values
+	return words.NewTable(values)
 }
 
 // spelled reads a number in words. It returns i if there is none.
@@ -46,7 +50,7 @@ func (s *scanner) spelled(i int) (Figure, int) {
 func (s *scanner) half(i int) (Figure, int) {
 	f := Figure{Value: 0.5, step: 0.1, fraction: true}
 	switch after := s.word(i + 1); {
-	case ordinals[s.word(i-1)] > 0 || s.word(i-1) == "other":
+	case ordinals.Get(s.word(i-1)) > 0 || s.word(i-1) == "other":
 	case after == "a" || after == "an":
 		return f, i + 2
 	case after == "of" || after == "the" || s.unitAt(i+1).unit != nil:
@@ -59,11 +63,11 @@ func (s *scanner) half(i int) (Figure, int) {
 func (s *scanner) article(i int) (Figure, int) {
 	one, after := Figure{Value: 1, step: 1}, s.word(i+1)
 	switch {
-	case scales[after] > 0:
+	case scales.Get(after) > 0:
 		return s.cardinal(i)
 	case parts[after] > 0 && s.word(i+2) == "of":
 		return s.withFraction(one, i+1)
-	case len(after) > 2 && after != "second" && beforePeriods[s.word(i-1)]:
+	case len(after) > 2 && after != "second" && beforePeriods.Get(s.word(i-1)):
 		if u := s.unitAt(i + 1).unit; u != nil && u.kind == Duration {
 			return one, i + 1
 		}
@@ -101,7 +105,7 @@ func (s *scanner) cardinal(i int) (Figure, int) {
 	step, ceiling := 1.0, 1e15
 	for next > i && !ordinal {
 		at := s.over(next, '-')
-		scale := scales[s.word(at)]
+		scale := scales.Get(s.word(at))
 		if scale == 0 || scale >= ceiling || scale <= 100 && group >= 100 || group == 0 {
 			break
 		}
@@ -112,7 +116,7 @@ func (s *scanner) cardinal(i int) (Figure, int) {
 		if at = next; s.word(at) == "and" && s.word(i-1) != "between" {
 			at++
 		}
-		if rest, end, last := s.belowHundred(at); end > at && scales[s.word(end)] < ceiling && s.word(end) != "second" {
+		if rest, end, last := s.belowHundred(at); end > at && scales.Get(s.word(end)) < ceiling && s.word(end) != "second" {
 			group, step, next, ordinal = group+rest, 1, end, last
 		}
 	}
@@ -121,19 +125,19 @@ func (s *scanner) cardinal(i int) (Figure, int) {
 
 func (s *scanner) belowHundred(i int) (value float64, next int, ordinal bool) {
 	word := s.word(i)
-	value, ok := cardinals[word]
+	value, ok := cardinals.Lookup(word)
 	if !ok {
-		if value = ordinals[word]; value > 0 {
+		if value = ordinals.Get(word); value > 0 {
 			return value, i + 1, true
 		}
 		return 0, i, false
 	}
 	if at := s.over(i+1, '-'); value >= 20 {
-		if ones := cardinals[s.word(at)]; ones > 0 && ones < 10 {
+		if ones := cardinals.Get(s.word(at)); ones > 0 && ones < 10 {
 			return value + ones, at + 1, false
 		}
 		// "A thirty-second delay" is a period.
-		if ones := ordinals[s.word(at)]; ones > 0 && ones < 10 && (ones != 2 || s.word(i-1) == "the") {
+		if ones := ordinals.Get(s.word(at)); ones > 0 && ones < 10 && (ones != 2 || s.word(i-1) == "the") {
 			return value + ones, at + 1, true
 		}
 	}
@@ -148,8 +152,8 @@ func (s *scanner) isIdiom(f Figure, first, next int) bool {
 	}
 	before := s.word(first - 1)
 	if f.Ordinal {
-		return !determiners[before] || before == "a" || f.Noun == "" && f.Value < 3 ||
+		return !determiners.Get(before) || before == "a" || f.Noun == "" && f.Value < 3 ||
 			s.joined(next, '-') || strings.HasPrefix(f.Noun, "part") || f.Noun == "half"
 	}
-	return f.Value == 1 && (f.Noun == "" || determiners[before] || s.joined(next, '-') || s.capital(first) && strings.HasSuffix(f.Noun, "s"))
+	return f.Value == 1 && (f.Noun == "" || determiners.Get(before) || s.joined(next, '-') || s.capital(first) && strings.HasSuffix(f.Noun, "s"))
 }

@@ -1,5 +1,7 @@
 package figures
 
+import "plumbline/judging/internal/words"
+
 const (
 	noon     = 12 * 60
 	wholeDay = 24 * 60
@@ -49,10 +51,10 @@ func (s *scanner) times(i int) int {
 func (s *scanner) clock(i int) (c clock, ok bool) {
 	hours := s.integer(i, 1, 2)
 	if s.is(i, letters) {
-		if minutes, named := namedTimes[s.word(i)]; named {
+		if minutes, named := namedTimes.Lookup(s.word(i)); named {
 			return clock{minutes, true, true, i + 1}, true
 		}
-		if hours = int(cardinals[s.word(i)]); hours == 0 {
+		if hours = int(cardinals.Get(s.word(i))); hours == 0 {
 			return c, false
 		}
 	}
@@ -73,7 +75,7 @@ func (s *scanner) clock(i int) (c clock, ok bool) {
 	return s.withHalfOfDay(c), true
 }
 
-var namedTimes = map[string]int{"noon": noon, "midday": noon, "midnight": 0}
+var namedTimes = words.NewTable(map[string]int{"noon": noon, "midday": noon, "midnight": 0})
 
 // afterSeconds steps over the fraction and zone of an ISO time.
 func (s *scanner) afterSeconds(i int) int {

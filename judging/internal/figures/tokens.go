@@ -28,6 +28,8 @@ type token struct {
 	start, end int
 	class      rune
 	gap        gap
+	// lower is set if the token is known to be its own lower case.
+	lower bool
 }
 
 // tokenize drops spaces, Markdown emphasis, invisible characters, URLs, and
@@ -36,13 +38,18 @@ func tokenize(tokens []token, text string) []token {
 	tokens = slices.Grow(tokens, len(text)/4)
 	before := newLine
 	for at := 0; at < len(text); {
-		class, end := letters, at+1
+		class, end, lower := letters, at+1, true
 		switch c := text[at]; {
 		case c == ' ':
 			at, before = end, max(before, spaced)
 			continue
 		case isLetter(c):
-			end = endOfWord(text, end)
+			for end = at; end < len(text) && text[end]-'a' < 26; {
+				end++
+			}
+			if end < len(text) && text[end] >= 'A' {
+				end, lower = endOfWord(text, end), false
+			}
 		case isDigit(c):
 			for class = digits; end < len(text) && isDigit(text[end]); {
 				end++
@@ -53,8 +60,9 @@ func tokenize(tokens []token, text string) []token {
 				at, before = end, max(before, space)
 				continue
 			}
+			lower = c < utf8.RuneSelf
 		}
-		tokens = append(tokens, token{at, end, class, before})
+		tokens = append(tokens, token{at, end, class, before, lower})
 		at, before = end, glued
 	}
 	return tokens
@@ -142,11 +150,14 @@ type scanner struct {
 	listEnd int // the token that closes the JSON array being read
 }
 
-func (s *scanner) at(i int) token {
-	if i < 0 || i >= len(s.tokens) {
-		return token{gap: newLine}
+var beyond = token{gap: newLine, lower: true}
+
+// at returns a token that must not be changed.
+func (s *scanner) at(i int) *token {
+	if uint(i) >= uint(len(s.tokens)) {
+		return &beyond
 	}
-	return s.tokens[i]
+	return &s.tokens[i]
 }
 
 func (s *scanner) raw(i int) string {
@@ -155,7 +166,13 @@ func (s *scanner) raw(i int) string {
 }
 
 // word returns the token in lower case.
-func (s *scanner) word(i int) string { return strings.ToLower(s.raw(i)) }
+func (s *scanner) word(i int) string {
+	t := s.at(i)
+	if t.lower {
+		return s.text[t.start:t.end]
+	}
+	return strings.ToLower(s.text[t.start:t.end])
+}
 
 func (s *scanner) is(i int, class rune) bool { return s.at(i).class == class }
 
@@ -185,12 +202,4 @@ func (s *scanner) integer(i, shortest, longest int) (n int) {
 		n = n*10 + int(c-'0')
 	}
 	return n
-}
-
-func set(words string) map[string]bool {
-	members := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		members[word] = true
-	}
-	return members
 }

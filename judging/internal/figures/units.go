@@ -1,6 +1,10 @@
 package figures
 
-import "strings"
+import (
+	"strings"
+
+	"plumbline/judging/internal/words"
+)
 
 // unit is a unit of measure or a currency.
 type unit struct {
@@ -90,8 +94,8 @@ var (
 
 // units and prefixes map spellings, in lower case and without spaces, to what
 // follows an amount and what precedes it.
-var units, prefixes = func() (units, prefixes map[string]*unit) {
-	units, prefixes = map[string]*unit{}, map[string]*unit{}
+var units, prefixes = func() (_, _ *words.Table[*unit]) {
+	units, prefixes := map[string]*unit{}, map[string]*unit{}
 	for _, system := range systems {
 		for spellings, factor := range system.factors {
 			name, _, _ := strings.Cut(spellings, ",")
@@ -106,7 +110,7 @@ var units, prefixes = func() (units, prefixes map[string]*unit) {
 	spell(units, "cent,¢", cent)
 	spell(units, "pence,penny", penny)
 	spell(units, "degree,°", &unit{name: "degree", kind: Measure, dimension: "degrees", system: "degree", factor: 1, or: []string{"°C", "°F"}})
-	return units, prefixes
+	return words.NewTable(units), words.NewTable(prefixes)
 }()
 
 func spell(table map[string]*unit, spellings string, u *unit) {
@@ -118,14 +122,14 @@ func spell(table map[string]*unit, spellings string, u *unit) {
 }
 
 func lookUp(spelling string) *unit {
-	if u := units[spelling]; u != nil || len(spelling) < 3 {
+	if u := units.Get(spelling); u != nil || len(spelling) < 3 {
 		return u
 	}
-	return units[strings.TrimSuffix(spelling, "s")]
+	return units.Get(strings.TrimSuffix(spelling, "s"))
 }
 
 // fillers may stand between a number and its unit: "30 consecutive days".
-var fillers = set("consecutive full more additional further extra whole straight +")
+var fillers = words.List("consecutive full more additional further extra whole straight +")
 
 type unitMatch struct {
 	unit *unit
@@ -134,7 +138,7 @@ type unitMatch struct {
 
 // unitAt reads the unit of a number that ends before i.
 func (s *scanner) unitAt(i int) unitMatch {
-	if i = s.over(i, '-'); fillers[s.word(i)] {
+	if i = s.over(i, '-'); fillers.Get(s.word(i)) {
 		i++
 	}
 	if s.is(i, edge) || s.is(i, digits) || s.is(i-1, '-') && !s.joined(i, letters) {
@@ -142,7 +146,7 @@ func (s *scanner) unitAt(i int) unitMatch {
 	}
 	word := s.word(i)
 	if s.joined(i+1, '/') && word == "km" && s.word(i+2) == "h" {
-		return unitMatch{units["km/h"], i + 3}
+		return unitMatch{units.Get("km/h"), i + 3}
 	}
 	// Two tokens are one unit only if the first is not a stray letter.
 	if second := s.over(i+1, '-'); !s.is(second, edge) && (len(word) > 1 || s.joined(second, '²')) {
@@ -166,14 +170,14 @@ func (s *scanner) unitAt(i int) unitMatch {
 func (s *scanner) currencyAt(i int) (*unit, int) {
 	word := s.word(i)
 	if s.is(i, letters) && s.is(i+1, '$') {
-		if u := prefixes[word+"$"]; u != nil && s.joined(i+1, '$') {
+		if u := prefixes.Get(word + "$"); u != nil && s.joined(i+1, '$') {
 			return u, i + 2
 		}
-		if u := prefixes[word]; u != nil {
+		if u := prefixes.Get(word); u != nil {
 			return u, i + 2
 		}
 	}
-	if u := prefixes[word]; u != nil && word == "rs" {
+	if u := prefixes.Get(word); u != nil && word == "rs" {
 		return u, s.over(i+1, '.')
 	} else if u != nil {
 		return u, i + 1

@@ -1,7 +1,6 @@
 package words
 
 import (
-	"hash/maphash"
 	"strings"
 	"sync/atomic"
 	"unicode"
@@ -15,17 +14,25 @@ type form struct {
 }
 
 // forms keeps two forms for each hash, since stemming costs many times more than the rest of Split.
-var (
-	forms    [1 << 13][2]atomic.Pointer[form]
-	formSeed = maphash.MakeSeed()
-)
+var forms [1 << formBits][2]atomic.Pointer[form]
+
+const formBits = 13
+
+// hashOf is quick for short words. Words that collide only cost their stemming.
+func hashOf(written string) uint64 {
+	var hash uint64
+	for i := range len(written) {
+		hash = hash*33 + uint64(written[i])
+	}
+	return hash * 0x9e3779b97f4a7c15 >> (64 - formBits)
+}
 
 // wordsOf returns a slice that must not be changed.
 func wordsOf(written string) []Word {
 	if len(written) > maxStemmed {
 		return readForm(written)
 	}
-	slots := &forms[maphash.String(formSeed, written)%uint64(len(forms))]
+	slots := &forms[hashOf(written)]
 	for i := range slots {
 		if f := slots[i].Load(); f != nil && f.written == written {
 			return f.words

@@ -44,3 +44,15 @@ var recentSentences = NewRecent(Sentences)
 
 // PassageSentences is Sentences for a text that several checks read. The result must not be changed.
 func PassageSentences(text string) []Sentence { return recentSentences.Get(text, len(text)) }
+
+var recentStems = NewRecent(func(text string) map[string]bool {
+	const bytesPerStem, most = 8, 1024
+	stems := make(map[string]bool, min(len(text)/bytesPerStem, most))
+	for word := range All(text) {
+		stems[word.Stem] = true
+	}
+	return stems
+})
+
+// PassageStems returns the set of a text's stems, which must not be changed.
+func PassageStems(text string) map[string]bool { return recentStems.Get(text, len(text)) }

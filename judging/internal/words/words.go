@@ -151,12 +151,11 @@ func value(number string) string {
 }
 
 func lettersEnd(text string, at int) int {
-	for at < len(text) {
-		if isLetter(text[at]) {
+	for {
+		for at < len(text) && isLetter(text[at]) {
 			at++
-			continue
 		}
-		if text[at] == ' ' {
+		if at == len(text) || text[at] < utf8.RuneSelf && text[at] != '\'' {
 			break
 		}
 		r, size := utf8.DecodeRuneInString(text[at:])

@@ -63,30 +63,14 @@ const boundCues = "up most much many long maximum minimum least than about appro
 var (
 	bounding = words.Set(boundCues)
 	// cues has a word of every hedge, so that a text with none is not parsed.
-	cues = func() map[string]bool {
+	cues = func() *words.Table[bool] {
 		all := words.Set("may might could cases " + boundCues)
 		maps.Copy(all, frequencies)
-		return all
+		return words.NewTable(all)
 	}()
 )
 
-func mayHedge(text string) bool {
-	var word [len("approximately") + 1]byte
-	size := 0
-	for at := 0; at <= len(text); at++ {
-		if at < len(text) && (text[at]|0x20)-'a' < 26 {
-			if size < len(word) {
-				word[size], size = text[at]|0x20, size+1
-			}
-			continue
-		}
-		if size > 1 && cues[string(word[:size])] {
-			return true
-		}
-		size = 0
-	}
-	return false
-}
+func mayHedge(text string) bool { return cues.AnyIn(words.Lower(text)) }
 
 func (s *sentence) findHedges() {
 	for at, w := range s.words {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"plumbline/judging/internal/figures"
+	"plumbline/judging/internal/words"
 )
 
 // glance rules out most pairs of claim and sentence before the claim is stemmed, which costs far more.
@@ -17,7 +18,7 @@ type glance struct {
 func (g *glance) touches(s *sentence) bool {
 	const prefix = 4
 	if g.lower == "" {
-		g.lower = strings.ToLower(g.text)
+		g.lower = words.Lower(g.text)
 	}
 	for i := range s.hedges {
 		h := &s.hedges[i]

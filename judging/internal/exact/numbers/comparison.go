@@ -30,6 +30,8 @@ type comparison struct {
 	claim    *sentence
 	cited    []cited
 	stems    []string
+	// shapes narrows down which stems a word can be.
+	shapes [32]wordSet
 	// spread is the number of units in which each stem stands.
 	spread []int
 }
@@ -44,8 +46,9 @@ func sourcesOf(passages []ground.Passage) []cited {
 
 func compare(question string, claim *sentence, sources []cited) *comparison {
 	c := &comparison{question: question, claim: claim, cited: sources, stems: make([]string, 0, len(claim.tokens))}
-	for _, t := range claim.tokens {
-		if t.content && len(c.stems) < 64 && !slices.Contains(c.stems, t.stem) {
+	for i := range claim.tokens {
+		if t := &claim.tokens[i]; t.content && len(c.stems) < 64 && c.bitOf(t.stem) == 0 {
+			c.shapes[shapeOf(t.stem)] |= 1 << len(c.stems)
 			c.stems = append(c.stems, t.stem)
 		}
 	}
@@ -76,11 +79,21 @@ func (c *comparison) count() (units int) {
 
 func (c *comparison) wordsIn(tokens []token) (set wordSet) {
 	for i := range tokens {
-		if bit := slices.Index(c.stems, tokens[i].stem); bit >= 0 {
-			set |= 1 << bit
-		}
+		set |= c.bitOf(tokens[i].stem)
 	}
 	return set
+}
+
+func shapeOf(stem string) int { return (int(stem[0]) + 7*len(stem)) % 32 }
+
+// bitOf returns the empty set for a stem that is not the claim's.
+func (c *comparison) bitOf(stem string) wordSet {
+	for set := c.shapes[shapeOf(stem)]; set != 0; set &= set - 1 {
+		if bit := bits.TrailingZeros64(uint64(set)); c.stems[bit] == stem {
+			return 1 << bit
+		}
+	}
+	return 0
 }
 
 // about returns the claim's words that say what f is a figure of.

@@ -18,7 +18,7 @@ const (
 	semicolon
 )
 
-var conjunctions = words.Set("and or but while whereas versus vs compared plus then")
+var conjunctions = words.List("and or but while whereas versus vs compared plus then")
 
 // token is a word, or a whole figure.
 type token struct {
@@ -94,9 +94,9 @@ func pauseOf(gap, word string) pause {
 	switch hasComma := gap != " " && strings.Contains(gap, ","); {
 	case gap != " " && strings.Contains(gap, ";"):
 		return semicolon
-	case hasComma && conjunctions[word]:
+	case hasComma && conjunctions.Get(word):
 		return commaAndConjunction
-	case conjunctions[word]:
+	case conjunctions.Get(word):
 		return conjunction
 	case hasComma:
 		return comma

@@ -24,6 +24,10 @@ const maxQuotations = 64
 func Find(claim string) []ground.Span {
 	var found []ground.Span
 	for at, tried := 0, 0; at < len(claim) && tried < maxQuotations; {
+		if c := claim[at]; c < utf8.RuneSelf && c != '`' && c != '"' && c != '\'' {
+			at++
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(claim[at:])
 		start := at + size
 		if r == '`' {

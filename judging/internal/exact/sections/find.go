@@ -70,7 +70,7 @@ func Find(text string) []Reference {
 func mentions(text string) []mention {
 	var found []mention
 	for at := 0; at < len(text); at++ {
-		if !mayStart(text, at) {
+		if !opening[text[at]] || at > 0 && text[at] < utf8.RuneSelf && (text[at-1]|0x20)-'a' < 26 || !mayStart(text, at) {
 			continue
 		}
 		if m, ok := mentionAt(text, at); ok {
@@ -79,6 +79,9 @@ func mentions(text string) []mention {
 	}
 	return found
 }
+
+// opening marks the bytes that a keyword can begin with.
+var opening = [256]bool{'s': true, 'S': true, 'c': true, 'C': true, 'a': true, 'A': true, 'p': true, 'P': true, 0xc2: true}
 
 func mayStart(text string, at int) bool {
 	if c := text[at] | 0x20; c != 's' && c != 'c' && c != 'a' && c != 'p' {

@@ -101,11 +101,20 @@ func (c content) share(text string) float64 {
 	return float64(len(found)) / float64(max(1, len(c.stems)))
 }
 
-func (c content) figuresIn(text string) int {
-	if len(c.figures) == 0 {
-		return 0
+// shareOfPart is share for a text that other claims will ask about too.
+func (c content) shareOfPart(text string) float64 {
+	stems, found := words.PassageStems(text), 0
+	for stem := range c.stems {
+		if stems[stem] {
+			found++
+		}
 	}
-	theirs, n := figures.Find(text), 0
+	return float64(found) / float64(max(1, len(c.stems)))
+}
+
+var recentFigures = words.NewRecent(figures.Find)
+
+func (c content) figuresAmong(theirs []figures.Figure) (n int) {
 	for _, figure := range c.figures {
 		if slices.ContainsFunc(theirs, func(f figures.Figure) bool { return figure.Equal(f) || figure.Approximate && figure.Rounds(f) }) {
 			n++
@@ -143,7 +152,13 @@ func (c content) surroundings(text string) string {
 // elsewhere returns the parts in which the content stands, if that is not in the named text.
 func (c content) elsewhere(named string, others []part) []part {
 	holding := func(holds func(text string) bool) []part {
-		return slices.DeleteFunc(slices.Clone(others), func(p part) bool { return !holds(p.text) })
+		var parts []part
+		for _, p := range others {
+			if holds(p.text) {
+				parts = append(parts, p)
+			}
+		}
+		return parts
 	}
 	if slices.ContainsFunc(c.quoted, func(q quotes.Quotation) bool { return q.In(named) }) {
 		return nil
@@ -153,22 +168,22 @@ func (c content) elsewhere(named string, others []part) []part {
 			return parts
 		}
 	}
-	own := c.share(named)
+	own := c.shareOfPart(named)
 	if own < 1 && len(c.copied()) == 1 {
 		if parts := holding(c.copied()[0].In); len(parts) > 0 {
 			return parts
 		}
 	}
-	byFigures := len(c.figures) > 0 && c.figuresIn(named) == 0
+	byFigures := len(c.figures) > 0 && c.figuresAmong(recentFigures.Get(named, len(named))) == 0
 	if !byFigures && (len(c.stems) < minWords || own > 1-margin) {
 		return nil
 	}
 	return holding(func(text string) bool {
-		if c.share(text) < own {
+		if c.shareOfPart(text) < own {
 			return false
 		}
 		sentence, share := c.sentence(text)
-		if byFigures && share >= 0.5 && c.figuresIn(sentence) == len(c.figures) {
+		if byFigures && share >= 0.5 && c.figuresAmong(figures.Find(sentence)) == len(c.figures) {
 			return true
 		}
 		return len(c.stems) >= minWords && share >= nearlyAll && share >= own+margin
