@@ -14,6 +14,7 @@ import (
 
 	"plumbline/ground"
 	"plumbline/internal/fake"
+	"plumbline/internal/queue"
 )
 
 const goodReply = `{"usage":{"input_tokens":7}}`
@@ -211,5 +212,46 @@ func TestConcurrencyIsBounded(t *testing.T) {
 	}
 	if group.Wait(); server.Count() != 12 {
 		t.Errorf("%d requests", server.Count())
+	}
+}
+
+func TestAShedCallIsNeitherCachedNorHeldAgainstTheService(t *testing.T) {
+	c, server := connect(t, fake.Body(goodReply))
+	if err := post(t.Context(), c, `"sets the pace"`); err != nil {
+		t.Fatal(err)
+	}
+	var leaves []func()
+	for range c.service.Concurrency {
+		leave, err := c.slots.Enter(t.Context(), queue.TicketOf(t.Context()), 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		leaves = append(leaves, leave)
+	}
+	hurried := queue.WithJob(t.Context(), queue.Job{Patience: time.Nanosecond})
+	for range TripAfter + 1 {
+		if err := post(hurried, c, "{}"); !errors.Is(err, ground.Overloaded) {
+			t.Fatalf("with every place taken: %v", err)
+		}
+	}
+	for _, leave := range leaves {
+		leave()
+	}
+	if err := post(hurried, c, "{}"); err != nil || server.Count() != 2 {
+		t.Errorf("with a place free: %v, after %d requests", err, server.Count())
+	}
+}
+
+func TestACallerIsNotShedWithTheFlightThatItJoined(t *testing.T) {
+	c, _ := connect(t, fake.Body(goodReply))
+	key := c.digest([]byte("{}"))
+	shed := &flight{cancel: func(error) {}, done: make(chan struct{}), err: ground.Overloaded}
+	c.flights[key] = shed
+	outcome := make(chan error)
+	go func() { outcome <- post(t.Context(), c, "{}") }()
+	awaitCallers(c, 1)
+	close(shed.done)
+	if err := <-outcome; err != nil {
+		t.Error(err)
 	}
 }

@@ -2,8 +2,10 @@ package outside
 
 import (
 	"context"
+	"errors"
 	"time"
 
+	"plumbline/ground"
 	"plumbline/internal/queue"
 )
 
@@ -36,8 +38,8 @@ func (c *Connection) fetch(ctx context.Context, key digest, body []byte, good fu
 		c.record(ctx, reply, true)
 		return reply, nil
 	}
-	f := c.flights[key]
-	if f == nil {
+	f, joined := c.flights[key]
+	if !joined {
 		f = c.launch(queue.TicketOf(ctx), key, body, good)
 	}
 	f.join(ctx)
@@ -47,6 +49,10 @@ func (c *Connection) fetch(ctx context.Context, key digest, body []byte, good fu
 	case <-f.done:
 		if paid := c.leave(ctx, key, f); !paid && f.err == nil {
 			c.record(ctx, f.reply, true)
+		}
+		if joined && errors.Is(f.err, ground.Overloaded) {
+			// It was shed by another's deadline and place in line, which say nothing of this caller's.
+			return c.fetch(ctx, key, body, good)
 		}
 		return f.reply, f.err
 	case <-ctx.Done():

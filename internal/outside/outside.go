@@ -1,5 +1,5 @@
 // Package outside holds what every call to another service shares: the HTTP
-// transport and the circuit breaker.
+// transport and the circuit breaker, and for judges the line, retries and cache.
 package outside
 
 import (
