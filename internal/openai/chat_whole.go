@@ -50,7 +50,7 @@ func chatPiece(index int, choice, message gjson.Result, treatment Treatment) Pie
 		CutOff: choice.Get("finish_reason").Str == finishLength,
 	}
 	if treatment.AnswerOnly {
-		piece.Aside = message.Get("refusal").Str
+		piece.Aside = asideText(gjson.Parse(pick(message, "refusal")))
 	} else {
 		piece.Aside = asideText(message)
 		piece.CallsTool = message.Get("tool_calls.#").Int() > 0 || given(message.Get("function_call"))
@@ -97,14 +97,3 @@ func (w *chatWhole) finishChoice(choice gjson.Result, ending Ending) string {
 
 // envelopeKeys are the keys of a reply or chunk that cannot hold the model's words.
 var envelopeKeys = []string{"id", "object", "created", "model", "system_fingerprint", "service_tier", "usage"}
-
-// pick returns an object with only the named keys.
-func pick(object gjson.Result, keys ...string) string {
-	picked := "{}"
-	for _, key := range keys {
-		if value := object.Get(key); value.Exists() {
-			picked = setRaw(picked, key, value.Raw)
-		}
-	}
-	return picked
-}

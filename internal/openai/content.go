@@ -1,6 +1,7 @@
 package openai
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -109,4 +110,14 @@ func gatherStrings(into *strings.Builder, key string, value gjson.Result) {
 			return true
 		})
 	}
+}
+
+var escapes = regexp.MustCompile(`(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+`)
+
+// Unescape undoes JSON's escapes wherever they stand: in tool arguments they would hide words.
+func Unescape(text string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	return escapes.ReplaceAllStringFunc(text, func(run string) string { return gjson.Parse(`"` + run + `"`).Str })
 }

@@ -2,8 +2,6 @@ package openai
 
 import (
 	"crypto/rand"
-	"regexp"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -75,14 +73,4 @@ func ModerationsReply(model string, all []map[ground.Category]float64, flags fun
 		results[i] = r
 	}
 	return marshal(map[string]any{"id": "modr-" + rand.Text(), "model": model, "results": results})
-}
-
-var escapes = regexp.MustCompile(`(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+`)
-
-// Unescape undoes JSON's escapes wherever they stand: in tool arguments they would hide words.
-func Unescape(text string) string {
-	if !strings.Contains(text, `\`) {
-		return text
-	}
-	return escapes.ReplaceAllStringFunc(text, func(run string) string { return gjson.Parse(`"` + run + `"`).Str })
 }
