@@ -55,7 +55,7 @@ func wantFixture(t *testing.T, options Options) {
 	equal(t, "ledger", must(s.Ledger(ctx, newYear, never)), []Entry{{chatUse, Amount{1, 2, 3, 4, 5, 6}}})
 	equal(t, "overrides", must(s.Overrides(ctx)), map[string][]byte{"help": []byte("{}")})
 	equal(t, "audit", must(s.Audit(ctx, 9)), []Change{{newYear, "help", "192.0.2.1", "", "{}"}})
-	equal(t, "result", string(must(s.Result(ctx, "r1", "app"))), "a result")
+	equal(t, "result", string(must(s.Result(ctx, "r1", "app"))), `{"id":"r1"}`)
 	equal(t, "captures", captures(t, s), []string{"a capture"})
 }
 

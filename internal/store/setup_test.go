@@ -67,7 +67,7 @@ func dial(t *testing.T, url string) redis.UniversalClient {
 func setClock(s Store, at time.Time) {
 	var b *buffer
 	switch s := s.(type) {
-	case *SQLite:
+	case *sqliteStore:
 		b = s.buffer
 	case *redisStore:
 		b = s.buffer

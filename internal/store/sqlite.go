@@ -1,4 +1,3 @@
-// Package store keeps what outlives a request.
 package store
 
 import (
@@ -6,12 +5,10 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net/url"
 	"os"
 	"path/filepath"
 	"sync"
-	"time"
 
 	_ "modernc.org/sqlite" // The driver.
 )
@@ -37,8 +34,8 @@ CREATE TABLE audit (at INTEGER NOT NULL, agent TEXT NOT NULL, caller TEXT NOT NU
 CREATE INDEX audit_by_time ON audit (at);`,
 }
 
-// SQLite is the store of one machine. It is safe for concurrent use.
-type SQLite struct {
+// sqliteStore is the store of one machine.
+type sqliteStore struct {
 	*buffer
 	options Options
 	db      *sql.DB
@@ -46,12 +43,7 @@ type SQLite struct {
 	sweeper sync.WaitGroup
 }
 
-// OpenSQLite opens or creates the store in a folder.
-func OpenSQLite(ctx context.Context, dir string) (*SQLite, error) {
-	return openSQLite(ctx, Options{Dir: dir, Logger: slog.New(slog.DiscardHandler)})
-}
-
-func openSQLite(ctx context.Context, options Options) (*SQLite, error) {
+func openSQLite(ctx context.Context, options Options) (*sqliteStore, error) {
 	if err := os.MkdirAll(options.Dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -62,7 +54,7 @@ func openSQLite(ctx context.Context, options Options) (*SQLite, error) {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1)
-	s := &SQLite{db: db, options: options}
+	s := &sqliteStore{db: db, options: options}
 	if err := s.migrate(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
@@ -73,7 +65,7 @@ func openSQLite(ctx context.Context, options Options) (*SQLite, error) {
 	return s, nil
 }
 
-func (s *SQLite) migrate(ctx context.Context) error {
+func (s *sqliteStore) migrate(ctx context.Context) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
 		var version int
 		if err := tx.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); err != nil {
@@ -91,7 +83,7 @@ func (s *SQLite) migrate(ctx context.Context) error {
 	})
 }
 
-func (s *SQLite) write(ctx context.Context, change func(*sql.Tx) error) error {
+func (s *sqliteStore) write(ctx context.Context, change func(*sql.Tx) error) error {
 	tx, err := s.db.BeginTx(ctx, nil)
 	if err != nil {
 		return err
@@ -103,31 +95,8 @@ func (s *SQLite) write(ctx context.Context, change func(*sql.Tx) error) error {
 	return tx.Commit()
 }
 
-// PutResult keeps a result for its owner under each of the ids, and deletes those that have expired.
-func (s *SQLite) PutResult(ctx context.Context, ids []string, owner string, body []byte, keep time.Duration) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
-		now := time.Now()
-		for _, id := range ids {
-			if _, err := tx.ExecContext(ctx, "REPLACE INTO results VALUES (?, ?, ?, ?)", id, owner, now.Add(keep).UnixMilli(), body); err != nil {
-				return err
-			}
-		}
-		_, err := tx.ExecContext(ctx, "DELETE FROM results WHERE expires <= ?", now.UnixMilli())
-		return err
-	})
-}
-
-// Result returns an owner's result, or ErrNotFound.
-func (s *SQLite) Result(ctx context.Context, id, owner string) (body []byte, err error) {
-	err = s.db.QueryRowContext(ctx, "SELECT body FROM results WHERE id = ? AND owner = ? AND expires > ?", id, owner, time.Now().UnixMilli()).Scan(&body)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, ErrNotFound
-	}
-	return body, err
-}
-
 // Close writes what is waiting, and closes the file.
-func (s *SQLite) Close() error {
+func (s *sqliteStore) Close() error {
 	s.stop()
 	s.sweeper.Wait()
 	return errors.Join(s.drain(), s.db.Close())

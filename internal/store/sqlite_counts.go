@@ -20,7 +20,7 @@ const (
 )
 
 // apply ignores the batch's number, and cancellation, so that an error always means "not written".
-func (s *SQLite) apply(ctx context.Context, b *batch) error {
+func (s *sqliteStore) apply(ctx context.Context, b *batch) error {
 	ctx = context.WithoutCancel(ctx)
 	return s.write(ctx, func(tx *sql.Tx) error {
 		for r, n := range b.counts {
@@ -39,7 +39,7 @@ func (s *SQLite) apply(ctx context.Context, b *batch) error {
 }
 
 // Counts sums the counters by step.
-func (s *SQLite) Counts(ctx context.Context, from, to time.Time, step time.Duration) ([]Bucket, error) {
+func (s *sqliteStore) Counts(ctx context.Context, from, to time.Time, step time.Duration) ([]Bucket, error) {
 	seconds, err := stepSeconds(step)
 	if err != nil {
 		return nil, err
@@ -55,7 +55,7 @@ func (s *SQLite) Counts(ctx context.Context, from, to time.Time, step time.Durat
 }
 
 // Ledger sums each line of the ledger.
-func (s *SQLite) Ledger(ctx context.Context, from, to time.Time) ([]Entry, error) {
+func (s *sqliteStore) Ledger(ctx context.Context, from, to time.Time) ([]Entry, error) {
 	s.catchUp(ctx)
 	p := periodOf(from, to, hour, s.options.KeepLedger)
 	return selectAll(ctx, s.db, func(rows *sql.Rows, e *Entry) error {

@@ -9,7 +9,7 @@ import (
 )
 
 // Overrides returns each agent's override.
-func (s *SQLite) Overrides(ctx context.Context) (map[string][]byte, error) {
+func (s *sqliteStore) Overrides(ctx context.Context) (map[string][]byte, error) {
 	pairs, err := selectAll(ctx, s.db, func(rows *sql.Rows, pair *[2][]byte) error {
 		return rows.Scan(&pair[0], &pair[1])
 	}, "SELECT agent, body FROM overrides")
@@ -24,7 +24,7 @@ func (s *SQLite) Overrides(ctx context.Context) (map[string][]byte, error) {
 }
 
 // Override replaces the override of the change's agent, and logs the change.
-func (s *SQLite) Override(ctx context.Context, previous, next []byte, change Change) error {
+func (s *sqliteStore) Override(ctx context.Context, previous, next []byte, change Change) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
 		var current []byte
 		err := tx.QueryRowContext(ctx, "DELETE FROM overrides WHERE agent = ? RETURNING body", change.Agent).Scan(&current)
@@ -45,7 +45,7 @@ func (s *SQLite) Override(ctx context.Context, previous, next []byte, change Cha
 }
 
 // Audit returns the newest changes first.
-func (s *SQLite) Audit(ctx context.Context, limit int) ([]Change, error) {
+func (s *sqliteStore) Audit(ctx context.Context, limit int) ([]Change, error) {
 	return selectAll(ctx, s.db, func(rows *sql.Rows, c *Change) error {
 		var at int64
 		err := rows.Scan(&at, &c.Agent, &c.By, &c.Before, &c.After)

@@ -1,3 +1,4 @@
+// Package store keeps what outlives a request.
 package store
 
 import (

@@ -16,7 +16,7 @@ CREATE TABLE ledger (
 CREATE TABLE overrides (agent TEXT PRIMARY KEY, body BLOB NOT NULL);
 CREATE TABLE audit (at INTEGER NOT NULL, agent TEXT NOT NULL, caller TEXT NOT NULL, was TEXT NOT NULL, became TEXT NOT NULL);
 CREATE INDEX audit_by_time ON audit (at);
-INSERT INTO results VALUES ('r1', 'app', 32503680000000, CAST('a result' AS BLOB));
+INSERT INTO results VALUES ('r1', 'app', 32503680000000, CAST('{"id":"r1"}' AS BLOB));
 INSERT INTO captures VALUES ('c1', 32503680000000, CAST('a capture' AS BLOB));
 INSERT INTO counts VALUES (1767225600, 'help', 'claims', 'supported', 7);
 INSERT INTO ledger VALUES (1767225600, 'help', 'app', 'chat', 'small', 1, 2, 3, 4, 5, 6);

@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,7 +12,7 @@ import (
 
 func TestExpiredCaptureLeavesTheDisk(t *testing.T) {
 	ctx, dir := t.Context(), t.TempDir()
-	s, err := OpenSQLite(ctx, dir)
+	s, err := openSQLite(ctx, Options{Dir: dir, Logger: slog.New(slog.DiscardHandler)})
 	if err != nil {
 		t.Fatal(err)
 	}
