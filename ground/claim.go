@@ -39,10 +39,9 @@ type Relation string
 
 // The relations.
 const (
-	RelationUnchecked Relation = ""
-	Supports          Relation = "supports"
-	Contradicts       Relation = "contradicts"
-	SaysNothing       Relation = "says_nothing"
+	Supports    Relation = "supports"
+	Contradicts Relation = "contradicts"
+	SaysNothing Relation = "says_nothing"
 )
 
 // String returns the relation's name in results.

@@ -83,7 +83,6 @@ const (
 	DroppedNoEvidence DropReason = "no_evidence"
 	// DroppedConflictLimit marks a conflicting passage for which its block had no room.
 	DroppedConflictLimit DropReason = "conflict_limit"
-	DroppedSuperseded    DropReason = "superseded"
 )
 
 // Dropped names a passage that the model never saw.

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -10,8 +9,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"plumbline/config"
 	"plumbline/enforce"
@@ -111,40 +108,6 @@ func (t *turn) failed(err error) error {
 	return t.concealed(err)
 }
 
-// Relay passes a request through with no check. Only Plumbline's own keys and
-// the agent's model change in it.
-func (p *Pipeline) Relay(ctx context.Context, call Call) (*Reply, error) {
-	name, request, who := config.DefaultUpstream, call.Request, payer{key: cmp.Or(call.Owner, payerOf(ctx, nil).key)}
-	if call.Agent != nil {
-		if err := p.checkCeilings(*call.Agent); err != nil {
-			return nil, err
-		}
-		name, who.agent = call.Agent.Upstream, call.Agent.Name
-	}
-	if request.Parsed != nil {
-		request.Body = request.Parsed.Patched(modelPatch(call.Agent, request.Parsed))
-	}
-	p.Count(who.agent, ground.MetricRequests, "relayed")
-	response, err := p.upstreams[name].Do(ctx, request)
-	if err != nil {
-		p.Count(who.agent, ground.MetricRequests, "failed")
-		return nil, err
-	}
-	switch {
-	case response.Status/100 != 2:
-		p.Count(who.agent, ground.MetricRequests, "failed")
-	case request.Parsed != nil:
-		response.Body = p.meterChat(response.Body, who, chatCheck, call.Agent, request.Parsed.Model)
-	case request.Method == http.MethodPost:
-		response.Body = p.meterChat(response.Body, who, "passthrough", nil, gjson.GetBytes(request.Body, "model").Str)
-	}
-	return relayed(response), nil
-}
-
-func relayed(response *upstream.Response) *Reply {
-	return &Reply{Status: response.Status, Header: response.Header, Relayed: response.Body, Length: response.Length}
-}
-
 // modelPatch sets the agent's model. With none to set, an agent's name is taken
 // out: servers of one model need no name, and the others then ask for one.
 func modelPatch(agent *config.Settings, request *openai.Request) openai.Patch {
@@ -182,7 +145,7 @@ func (t *turn) generate(ctx context.Context) (*upstream.Response, error) {
 	t.endChat = sync.OnceFunc(func() { end("") })
 	response, err := t.upstreams[t.agent.Upstream].Do(ctx, outgoing)
 	if err == nil && response.Status/100 == 2 {
-		response.Body = t.meterChat(response.Body, t.payer(), chatCheck, &t.agent, t.request.Model)
+		response.Body = t.meterChat(response.Body, t.payer(), stageChat, &t.agent, t.request.Model)
 	}
 	return response, err
 }

@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"plumbline/config"
 	"plumbline/ground"
 	"plumbline/internal/openai"
 	"plumbline/internal/store"
@@ -86,13 +85,4 @@ func (p *Pipeline) EachCapture(ctx context.Context, visit func(Capture) error) e
 		}
 		return visit(kept)
 	})
-}
-
-// Topics returns the titles and headings of an agent's documents.
-func (p *Pipeline) Topics(ctx context.Context, agent config.Settings) ([]string, error) {
-	if err := p.checkCeilings(agent); err != nil {
-		return nil, err
-	}
-	topics, err := p.library.topicsOf(ctx, agent)
-	return append([]string(nil), topics...), err
 }

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"plumbline/config"
 	"plumbline/enforce"
 	"plumbline/ground"
@@ -43,7 +41,7 @@ func (p *Pipeline) Check(ctx context.Context, agent *config.Settings, body []byt
 	}
 	debug := p.config.Debug || agent != nil && agent.Debug
 	who := payerOf(ctx, agent)
-	ctx, transcript := startTranscript(p.metered(ctx, who, "citations", p.config.Checks.Citations.Judge), debug)
+	ctx, transcript := startTranscript(p.metered(ctx, who, stageCitations, p.config.Checks.Citations.Judge), debug)
 	review := p.review(ctx, judging.Brief{
 		Question: request.Question, UserWords: request.Question, Sources: sources, Debug: debug,
 		CitationsOptional: request.RequireCitations != nil && !*request.RequireCitations,
@@ -109,46 +107,4 @@ func parseCheck(body []byte) (request checkRequest, sources []ground.Passage, er
 	}
 	sources, err = parseSources(request.Sources, "sources", ground.Sealed)
 	return request, sources, err
-}
-
-// Compare checks a written answer as an agent would, and returns it both
-// annotated and enforced. The body is that of /v1/check. It is a rehearsal.
-func (p *Pipeline) Compare(ctx context.Context, agent config.Settings, body []byte) (annotated, enforced Answer, err error) {
-	agent.Citations = config.Enforce
-	if err := p.checkCeilings(agent); err != nil {
-		return annotated, enforced, err
-	}
-	request, sources, err := parseCheck(body)
-	if err == nil && request.Answer == nil {
-		err = openai.Invalid("invalid_value", "answer", "give the answer to check")
-	}
-	if err != nil {
-		return annotated, enforced, err
-	}
-	keepNumbers(sources, request.Sources)
-	ctx, transcript := startTranscript(p.metered(ctx, payer{agent: agent.Name}, "citations", p.config.Checks.Citations.Judge), true)
-	review := p.review(ctx, judging.Brief{
-		Question: request.Question, UserWords: request.Question, Sources: sources, Debug: true, CitationsOptional: !agent.CitationsNeeded,
-	})
-	defer review.Close()
-	d := &draft{review: review, editor: enforce.NewEditor(enforce.Policy{}), shadow: enforce.NewEditor(p.policy(agent))}
-	d.write(openai.Piece{Text: *request.Answer})
-	d.lastToken()
-	report := func(outcome enforce.Outcome) Answer {
-		result := newResult(newResultID(), sources, outcome)
-		p.completeChecked(&result, *request.Answer, request.Question, sources)
-		result.Agent, result.JudgeReplies = agent.Name, transcript.all()
-		return Answer{Text: outcome.Text, Result: result}
-	}
-	annotated = report(d.finish())
-	return annotated, report(d.shadow.Close()), ctx.Err()
-}
-
-// keepNumbers gives sources that were copied from a result the numbers that they had there.
-func keepNumbers(sources []ground.Passage, raw []json.RawMessage) {
-	for i := range sources {
-		if n := gjson.GetBytes(raw[i], "n").Int(); n > 0 {
-			sources[i].N = int(n)
-		}
-	}
 }

@@ -18,3 +18,12 @@ func (p *Pipeline) Documents(ctx context.Context, agent config.Settings) ([]retr
 	}
 	return p.library.index.Documents(ctx, folders)
 }
+
+// Topics returns the titles and headings of an agent's documents.
+func (p *Pipeline) Topics(ctx context.Context, agent config.Settings) ([]string, error) {
+	if err := p.checkCeilings(agent); err != nil {
+		return nil, err
+	}
+	topics, err := p.library.topicsOf(ctx, agent)
+	return append([]string(nil), topics...), err
+}

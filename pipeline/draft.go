@@ -59,7 +59,7 @@ type queued struct {
 func (t *turn) newDraft(ctx context.Context, live bool, wake chan<- struct{}) *draft {
 	d := &draft{hidesThinking: t.public(), refusal: t.agent.Refusal, live: live}
 	if t.decision == nil && t.skipped() == "" {
-		d.review = t.review(t.metered(ctx, t.payer(), "citations", t.config.Checks.Citations.Judge), judging.Brief{
+		d.review = t.review(t.metered(ctx, t.payer(), stageCitations, t.config.Checks.Citations.Judge), judging.Brief{
 			Question: t.readings()[0], UserWords: t.userWords(), Sources: slices.Concat(t.sources, t.found),
 			CitationsOptional: !t.agent.CitationsNeeded, Debug: t.agent.Debug, Wake: wake,
 		})

@@ -15,7 +15,6 @@ import (
 )
 
 const (
-	chatCheck       = "chat"
 	moderationCheck = "moderation"
 	unknownModel    = "unknown"
 	// maxModelNames bounds the names, beside the configured ones, that get a ledger line of their own.

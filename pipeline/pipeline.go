@@ -1,5 +1,5 @@
-// Package pipeline puts retrieval, judging and enforce in order. Answer and
-// Check are the only ways through it; it serves no HTTP.
+// Package pipeline puts retrieval, judging and enforce in order: Answer holds
+// that order. It serves no HTTP.
 package pipeline
 
 import (
@@ -189,3 +189,22 @@ func (p *Pipeline) Close() error {
 	}
 	return err
 }
+
+// openStore opens it for a server, and for a command that may want the captures.
+func (p *Pipeline) openStore() (err error) {
+	wanted := p.options.Serving
+	for name := range p.config.Agents {
+		agent, _ := p.config.Settings(name)
+		wanted = wanted || agent.KeepsResults || agent.Capture != nil
+	}
+	if wanted {
+		p.store, err = store.Open(context.Background(), store.Options{
+			Dir: p.config.DataDir, Redis: string(p.config.Redis),
+			KeepCounts: p.config.Retention.Counts, KeepLedger: p.config.Retention.Ledger, Logger: p.log,
+		})
+	}
+	return err
+}
+
+// Store returns the store of a pipeline that is serving.
+func (p *Pipeline) Store() store.Store { return p.store }

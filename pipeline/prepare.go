@@ -47,7 +47,7 @@ func (t *turn) judgeScope(ctx context.Context) {
 		t.scope = ground.ScopeUnchecked
 		return
 	}
-	ctx, end := t.judged(ctx, stageScope, "scope", check.Judge)
+	ctx, end := t.judged(ctx, stageScope, check.Judge)
 	var failure ground.Failure
 	t.scope, failure = t.bench.judges[check.Judge].Scope(ctx, check, t.agent, topics, t.lastExchange())
 	if end(failure); failure != "" {
@@ -82,7 +82,7 @@ func (t *turn) choose(ctx context.Context, candidates []ground.Passage) {
 	switch {
 	case len(candidates) == 0:
 	case t.agent.Passages:
-		ctx, end := t.judged(ctx, stagePassages, "passages", checks.Passages.Judge)
+		ctx, end := t.judged(ctx, stagePassages, checks.Passages.Judge)
 		sifted := t.bench.judges[checks.Passages.Judge].Sift(ctx, checks.Passages, t.readings(), candidates)
 		end(firstFailure(sifted.Evidence, func(p ground.Passage) ground.Failure { return p.Unchecked }))
 		for _, drop := range sifted.Dropped {

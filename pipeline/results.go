@@ -10,25 +10,6 @@ import (
 	"plumbline/internal/store"
 )
 
-// openStore opens it for a server, and for a command that may want the captures.
-func (p *Pipeline) openStore() (err error) {
-	wanted := p.options.Serving
-	for name := range p.config.Agents {
-		agent, _ := p.config.Settings(name)
-		wanted = wanted || agent.KeepsResults || agent.Capture != nil
-	}
-	if wanted {
-		p.store, err = store.Open(context.Background(), store.Options{
-			Dir: p.config.DataDir, Redis: string(p.config.Redis),
-			KeepCounts: p.config.Retention.Counts, KeepLedger: p.config.Retention.Ledger, Logger: p.log,
-		})
-	}
-	return err
-}
-
-// Store returns the store of a pipeline that is serving.
-func (p *Pipeline) Store() store.Store { return p.store }
-
 // keep stores a result before its reply ends, so that a client can ask for it at
 // once. The first choice's also goes under the reply's own id, which every SDK shows.
 func (t *turn) keep(ctx context.Context, choice int, replyID string, result ground.Result) {

@@ -2,8 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -11,7 +9,6 @@ import (
 	"plumbline/config"
 	"plumbline/ground"
 	"plumbline/internal/openai"
-	"plumbline/moderation"
 )
 
 // screenedAtOnce bounds the exchanges of one conversation that are screened side by side.
@@ -24,7 +21,7 @@ func (t *turn) screenInput(ctx context.Context) {
 	screenings := make([]ground.Screening, len(exchanges))
 	var group errgroup.Group
 	group.SetLimit(screenedAtOnce)
-	ctx, end := t.judged(ctx, stageInput, moderationCheck, t.config.Checks.Moderation.Judge)
+	ctx, end := t.judged(ctx, stageInput, t.config.Checks.Moderation.Judge)
 	// The timeout is for the whole conversation, so the newest goes first.
 	ctx, cancel := context.WithTimeout(ctx, t.config.Checks.Moderation.Timeout)
 	defer cancel()
@@ -98,7 +95,7 @@ func (t *turn) screenOutput(ctx context.Context, d *draft) {
 	if !t.agent.Moderated || t.decision != nil || d.withheld != nil || d.output != nil && size == d.screened {
 		return
 	}
-	ctx, end := t.judged(ctx, stageOutput, moderationCheck, t.config.Checks.Moderation.Judge)
+	ctx, end := t.judged(ctx, stageOutput, t.config.Checks.Moderation.Judge)
 	screening := t.bench.moderator.Screen(ctx, t.responses.Output, d.written.String(), openai.Unescape(d.aside.String()))
 	end(screening.Unchecked)
 	d.output, d.screened = &screening, size
@@ -136,28 +133,4 @@ func (p *Pipeline) warnOfGaps() {
 			p.log.Warn("moderation categories not covered", "agent", name, "provider", p.bench.moderator.Name(), "categories", gaps)
 		}
 	}
-}
-
-// ErrModerationUnavailable is returned by Moderate when the provider fails.
-var ErrModerationUnavailable = errors.New("the text could not be moderated")
-
-// Moderate answers the body of a request to /v1/moderations with the provider's scores.
-func (p *Pipeline) Moderate(ctx context.Context, agent config.Settings, body []byte) ([]byte, error) {
-	if err := p.checkCeilings(agent); err != nil {
-		return nil, err
-	}
-	texts, err := openai.ParseModerations(body)
-	if err != nil {
-		return nil, err
-	}
-	ctx = p.metered(ctx, payerOf(ctx, &agent), moderationCheck, p.config.Checks.Moderation.Judge)
-	moderator := p.bench.moderator
-	scores := make([]moderation.Scores, len(texts))
-	for i, text := range texts {
-		// A text in another language is answered all the same, with its categories listed as not covered.
-		if scores[i], err = moderator.Score(ctx, text); err != nil && !errors.Is(err, ground.UnsupportedLanguage) {
-			return nil, fmt.Errorf("%w: %w", ErrModerationUnavailable, ground.FailureOf(err))
-		}
-	}
-	return openai.ModerationsReply(moderator.Name(), scores, moderator.Flags), nil
 }

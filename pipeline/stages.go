@@ -8,7 +8,7 @@ import (
 	"plumbline/ground"
 )
 
-// The stages of a request.
+// The stages of a request. Scope, passages, chat and citations also name their check in the ledger.
 const (
 	stageScope     = "scope"
 	stageInput     = "input_moderation"
@@ -39,8 +39,11 @@ func (t *turn) stage(ctx context.Context, name string) (_ context.Context, end f
 }
 
 // judged is stage for a step that asks a judge: it is metered too, and tells of the judge's health.
-func (t *turn) judged(ctx context.Context, name, check, judge string) (_ context.Context, end func(ground.Failure)) {
-	began := time.Now()
+func (t *turn) judged(ctx context.Context, name, judge string) (_ context.Context, end func(ground.Failure)) {
+	began, check := time.Now(), name
+	if name == stageInput || name == stageOutput {
+		check = moderationCheck
+	}
 	ctx, endStage := t.stage(t.metered(ctx, t.payer(), check, judge), name)
 	return ctx, func(failure ground.Failure) {
 		endStage(failure)
