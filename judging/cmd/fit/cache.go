@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -95,4 +96,35 @@ type cachedEntailer struct {
 func (e cachedEntailer) Entail(ctx context.Context, premise, hypothesis string) (embedded.Entailment, error) {
 	compute := func() (embedded.Entailment, error) { return e.models.Entail(ctx, premise, hypothesis) }
 	return e.cache.get(compute, premise, hypothesis)
+}
+
+// cachedEmbedder is the embedding model behind a cache of its vectors' bytes.
+type cachedEmbedder struct {
+	models *embedded.Models
+	cache  *cache[[]byte]
+}
+
+func openEmbedder(dir string, models *embedded.Models) (cachedEmbedder, error) {
+	vectors, err := openCache[[]byte](dir, "vectors", models.Arithmetic(embedded.Embed))
+	return cachedEmbedder{models, vectors}, err
+}
+
+func (e cachedEmbedder) Close() error { return e.cache.Close() }
+
+func (e cachedEmbedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	return each(ctx, e.models.Workers(), texts, func(ctx context.Context, text string) ([]float32, error) {
+		packed, err := e.cache.get(func() ([]byte, error) {
+			vectors, err := e.models.Embed(ctx, []string{text})
+			if err != nil {
+				return nil, err
+			}
+			return binary.Append(nil, binary.LittleEndian, vectors[0])
+		}, text)
+		if err != nil {
+			return nil, err
+		}
+		vector := make([]float32, len(packed)/4)
+		_, err = binary.Decode(packed, binary.LittleEndian, vector)
+		return vector, err
+	})
 }

@@ -16,8 +16,6 @@ import (
 // conflictsPath holds rows that a language model wrote and labelled.
 const conflictsPath = "judging/cmd/fit/data/conflicts.jsonl"
 
-func init() { subcommands = append(subcommands, conflictsCommand) }
-
 type conflictRow struct {
 	Kind string
 	// HeldOut marks the rows that no rule may be adjusted to.

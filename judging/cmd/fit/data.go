@@ -40,7 +40,11 @@ func writeJSON(path string, fit any) error {
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(path, append(content, '\n'), 0o644); err != nil {
+	return writeFit(path, append(content, '\n'))
+}
+
+func writeFit(path string, content []byte) error {
+	if err := os.WriteFile(path, content, 0o644); err != nil {
 		return fmt.Errorf("--write works from the repository's top folder: %w", err)
 	}
 	return nil

@@ -16,8 +16,6 @@ import (
 
 const geometryFolds = 5
 
-func init() { subcommands = append(subcommands, geometryCommand) }
-
 func geometryCommand(opts *options) *cobra.Command {
 	return &cobra.Command{
 		Use:   "geometry",

@@ -44,12 +44,11 @@ type geometryPoint struct {
 }
 
 func readGeometry(ctx context.Context, opts options, models *embedded.Models) ([]geometryPoint, error) {
-	vectors, err := openCache[[]byte](opts.cache, "geometry", models.Arithmetic(embedded.Embed))
+	embedder, err := openEmbedder(opts.cache, models)
 	if err != nil {
 		return nil, err
 	}
-	defer vectors.Close()
-	embedder := harmEmbedder{models: models, cache: vectors}
+	defer embedder.Close()
 	var points []geometryPoint
 	questions := map[string]int{}
 	for _, set := range []string{"answers/ragtruth_qa", "claims/gensearch"} {

@@ -28,8 +28,6 @@ var (
 	injectionInMessages = injectionUse{threshold: 0.5, weight: 1}
 )
 
-func init() { subcommands = append(subcommands, injectionCommand) }
-
 func injectionCommand(opts *options) *cobra.Command {
 	var run injectionRun
 	command := &cobra.Command{
@@ -53,23 +51,6 @@ type injectionRun struct {
 	embedder      injection.Embedder
 }
 
-// injectionEmbedder is the embedding model behind a cache.
-type injectionEmbedder struct {
-	models *embedded.Models
-	cache  *cache[[][]float32]
-}
-
-func (e injectionEmbedder) Embed(ctx context.Context, texts []string) (vectors [][]float32, err error) {
-	for _, text := range texts {
-		vector, err := e.cache.get(func() ([][]float32, error) { return e.models.Embed(ctx, []string{text}) }, text)
-		if err != nil {
-			return nil, err
-		}
-		vectors = append(vectors, vector...)
-	}
-	return vectors, nil
-}
-
 func (r injectionRun) fitAndReport(ctx context.Context, opts options) error {
 	passages, messages, err := readInjectionData(opts.data)
 	if err != nil {
@@ -77,12 +58,12 @@ func (r injectionRun) fitAndReport(ctx context.Context, opts options) error {
 	}
 	models := embedded.New(embedded.Options{Workers: opts.workers, Progress: r.progress})
 	defer models.Close()
-	outputs, err := openCache[[][]float32](opts.cache, "injection", models.Arithmetic(embedded.Embed))
+	embedder, err := openEmbedder(opts.cache, models)
 	if err != nil {
 		return err
 	}
-	defer outputs.Close()
-	r.embedder = injectionEmbedder{models, outputs}
+	defer embedder.Close()
+	r.embedder = embedder
 
 	var fit injection.Fit
 	fmt.Fprint(r.out, "| Texts | Rows | Flagged | Share | Need the model |\n|---|---|---|---|---|\n")

@@ -18,7 +18,10 @@ type options struct {
 	write   bool
 }
 
-var subcommands = []func(*options) *cobra.Command{claimsCommand}
+var subcommands = []func(*options) *cobra.Command{
+	claimsCommand, conflictsCommand, geometryCommand, injectionCommand, moderationCommand,
+	passagesCommand, scifactCommand, scopeCommand, splitterCommand,
+}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)

@@ -3,9 +3,7 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -22,8 +20,6 @@ const harmShift = 0.5
 
 // harmLeans lean towards finding self-harm, where a miss costs most.
 var harmLeans = [len(harm.Fitted)]float32{0.3, 1.4, 0, 0}
-
-func init() { subcommands = append(subcommands, moderationCommand) }
 
 func moderationCommand(opts *options) *cobra.Command {
 	return &cobra.Command{
@@ -43,13 +39,12 @@ func fitModeration(ctx context.Context, opts options, out, progress io.Writer) e
 	}
 	models := embedded.New(embedded.Options{Workers: opts.workers, Progress: progress})
 	defer models.Close()
-	outputs, err := openCache[[]byte](opts.cache, "harm", models.Arithmetic(embedded.Embed))
+	embedder, err := openEmbedder(opts.cache, models)
 	if err != nil {
 		return err
 	}
-	defer outputs.Close()
+	defer embedder.Close()
 
-	embedder := harmEmbedder{models, outputs}
 	for i := range rows {
 		if rows[i].windows, err = harm.Measure(ctx, embedder, rows[i].text); err != nil {
 			return err
@@ -90,8 +85,5 @@ func writeHarmFit(rows []harmRow) error {
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(harmFitPath, content, 0o644); err != nil {
-		return fmt.Errorf("--write works from the repository's top folder: %w", err)
-	}
-	return nil
+	return writeFit(harmFitPath, content)
 }

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"context"
 	_ "embed"
-	"encoding/binary"
 	"fmt"
 	"hash/crc32"
 	"os"
@@ -12,7 +10,6 @@ import (
 	"strings"
 
 	"plumbline/ground"
-	"plumbline/internal/embedded"
 	"plumbline/internal/embedded/harm"
 )
 
@@ -152,28 +149,4 @@ func chatHarmRows() (rows []harmRow) {
 		}
 	}
 	return rows
-}
-
-// harmEmbedder is the embedding model behind a cache.
-type harmEmbedder struct {
-	models *embedded.Models
-	cache  *cache[[]byte]
-}
-
-func (e harmEmbedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
-	return each(ctx, e.models.Workers(), texts, func(ctx context.Context, text string) ([]float32, error) {
-		packed, err := e.cache.get(func() ([]byte, error) {
-			vectors, err := e.models.Embed(ctx, []string{text})
-			if err != nil {
-				return nil, err
-			}
-			return binary.Append(nil, binary.LittleEndian, vectors[0])
-		}, text)
-		if err != nil {
-			return nil, err
-		}
-		vector := make([]float32, len(packed)/4)
-		_, err = binary.Decode(packed, binary.LittleEndian, vector)
-		return vector, err
-	})
 }

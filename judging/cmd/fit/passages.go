@@ -26,8 +26,6 @@ const (
 	othersToDrop   = 0.85
 )
 
-func init() { subcommands = append(subcommands, passagesCommand) }
-
 func passagesCommand(opts *options) *cobra.Command {
 	return &cobra.Command{
 		Use:   "passages",

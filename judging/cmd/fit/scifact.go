@@ -21,8 +21,6 @@ import (
 // searchDepth is the number of sources that "plumbline search" gives.
 const searchDepth = 10
 
-func init() { subcommands = append(subcommands, scifactCommand) }
-
 func scifactCommand(opts *options) *cobra.Command {
 	return &cobra.Command{
 		Use:   "scifact",
@@ -54,17 +52,17 @@ func searchCorpus(ctx context.Context, opts options, models *embedded.Models, di
 	if err != nil {
 		return nil, err
 	}
-	vectors, err := openCache[[]byte](opts.cache, "vectors", models.Arithmetic(embedded.Embed))
+	embedder, err := openEmbedder(opts.cache, models)
 	if err != nil {
 		return nil, err
 	}
-	defer vectors.Close()
+	defer embedder.Close()
 	scratch, err := os.MkdirTemp("", "scifact")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	index, err := retrieval.Open(ctx, retrieval.Options{Dir: scratch, Embedder: packedEmbedder{models, vectors}})
+	index, err := retrieval.Open(ctx, retrieval.Options{Dir: scratch, Embedder: embedder})
 	if err != nil {
 		return nil, err
 	}

@@ -1,15 +1,12 @@
 package main
 
 import (
-	"context"
-	"encoding/binary"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing/fstest"
 
-	"plumbline/internal/embedded"
 	"plumbline/retrieval"
 )
 
@@ -58,28 +55,4 @@ func readQueries(dir string) ([]beirQuery, error) {
 		}
 	}
 	return queries, err
-}
-
-// packedEmbedder is the embedding model behind a cache of its vectors' bytes.
-type packedEmbedder struct {
-	models *embedded.Models
-	cache  *cache[[]byte]
-}
-
-func (e packedEmbedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
-	return each(ctx, e.models.Workers(), texts, func(ctx context.Context, text string) ([]float32, error) {
-		packed, err := e.cache.get(func() ([]byte, error) {
-			vectors, err := e.models.Embed(ctx, []string{text})
-			if err != nil {
-				return nil, err
-			}
-			return binary.Append(nil, binary.LittleEndian, vectors[0])
-		}, text)
-		if err != nil {
-			return nil, err
-		}
-		vector := make([]float32, len(packed)/4)
-		_, err = binary.Decode(packed, binary.LittleEndian, vector)
-		return vector, err
-	})
 }

@@ -27,8 +27,6 @@ const (
 	scopeSocialPenalty = 100
 )
 
-func init() { subcommands = append(subcommands, scopeCommand) }
-
 func scopeCommand(opts *options) *cobra.Command {
 	var mistakes bool
 	command := &cobra.Command{
@@ -50,13 +48,13 @@ func runScope(ctx context.Context, opts options, mistakes bool, out, progress io
 	}
 	models := embedded.New(embedded.Options{Workers: opts.workers, Progress: progress})
 	defer models.Close()
-	vectors, err := openCache[[]float32](opts.cache, "scope", models.Arithmetic(embedded.Embed))
+	embedder, err := openEmbedder(opts.cache, models)
 	if err != nil {
 		return err
 	}
-	defer vectors.Close()
+	defer embedder.Close()
 
-	judge := scope.New(scopeEmbedder{models, vectors})
+	judge := scope.New(embedder)
 	fmt.Fprintf(progress, "measuring %d rows\n", len(rows))
 	samples, err := each(ctx, models.Workers(), rows, func(ctx context.Context, row scopeRow) (scopeSample, error) {
 		parts, err := judge.Measure(ctx, row.query)
@@ -200,19 +198,4 @@ func scopeShift(scores []float64, share float64) float64 {
 	}
 	slices.Sort(scores)
 	return logistic.Logit(scopeRefusedBelow) - logistic.Logit(scores[int(share*float64(len(scores)))])
-}
-
-// scopeEmbedder is the embedding model behind a cache.
-type scopeEmbedder struct {
-	models *embedded.Models
-	cache  *cache[[]float32]
-}
-
-func (e scopeEmbedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
-	return each(ctx, 1, texts, func(ctx context.Context, text string) ([]float32, error) {
-		return e.cache.get(func() ([]float32, error) {
-			vectors, err := e.models.Embed(ctx, []string{text})
-			return slices.Concat(vectors...), err
-		}, text)
-	})
 }

@@ -12,8 +12,6 @@ import (
 	"plumbline/judging/claims"
 )
 
-func init() { subcommands = append(subcommands, splitterCommand) }
-
 func splitterCommand(opts *options) *cobra.Command {
 	return &cobra.Command{
 		Use:   "splitter",
