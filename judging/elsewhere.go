@@ -70,8 +70,11 @@ func (q *inquiry) suggest(ctx context.Context, claim *ground.Claim) {
 		if source.Role == ground.Conflicting || slices.ContainsFunc(q.evidence, func(p ground.Passage) bool { return p.N == source.N }) {
 			continue
 		}
-		share, only := overlap(content, source), []ground.Passage{source}
-		if (share > most || share == most && best == nil) && len(q.exact(only))+len(hedges.Check(q.segment.Statement, only)) == 0 {
+		share := overlap(content, source)
+		if share < most || share == most && best != nil {
+			continue
+		}
+		if only := []ground.Passage{source}; len(q.exact(only))+len(hedges.Check(q.segment.Statement, only)) == 0 {
 			best, most = only, share
 		}
 	}
@@ -83,7 +86,8 @@ func (q *inquiry) suggest(ctx context.Context, claim *ground.Claim) {
 	}
 }
 
-func contentOf(statement string) (stems []string) {
+func contentOf(statement string) []string {
+	stems := make([]string, 0, strings.Count(statement, " ")+1)
 	for word := range words.All(statement) {
 		if !word.Stop() {
 			stems = append(stems, word.Stem)

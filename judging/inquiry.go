@@ -50,7 +50,7 @@ func (r *Review) inquiry(segment ground.Segment) *inquiry {
 	if q.pooled = len(seen) == 0 && len(q.evidence) == 0 && r.brief.CitationsOptional; q.pooled {
 		q.evidence = r.brief.Sources
 	}
-	if len(q.sections.Findings) == 0 {
+	if q.sections.Named && len(q.sections.Findings) == 0 {
 		q.sections.Findings = sections.Redirected(segment.Statement, q.evidence)
 	}
 	q.statement = withoutFrames(cmp.Or(q.sections.Statement, segment.Statement), q.evidence)

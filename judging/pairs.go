@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"plumbline/ground"
 	"plumbline/internal/outside"
@@ -39,31 +40,29 @@ func (q *inquiry) ask(ctx context.Context, statement string, passages ...ground.
 		return func() pair { return pair{err: ground.PairLimit} }
 	}
 	q.spent++
+	query := support.Query{Question: q.brief.Question, Claim: statement, Passages: passages}
 	return func() (p pair) {
-		var (
-			mu  sync.Mutex
-			raw string
-		)
 		if q.brief.Debug {
-			ctx = outside.WithRecorder(ctx, func(exchange outside.Exchange) {
-				mu.Lock()
-				defer mu.Unlock()
-				raw = exchange.Raw
-			})
+			return q.judgeRecording(ctx, query)
 		}
-		p.Judgment, p.err = q.judge.judgeClaim(ctx, support.Query{Question: q.brief.Question, Claim: statement, Passages: passages})
-		mu.Lock()
-		defer mu.Unlock()
-		p.raw = raw
+		p.Judgment, p.err = q.judge.judgeClaim(ctx, query)
 		return p
 	}
+}
+
+// judgeRecording keeps an outside judge's last reply.
+func (q *inquiry) judgeRecording(ctx context.Context, query support.Query) pair {
+	var raw atomic.Value
+	judgment, err := q.judge.judgeClaim(outside.WithRecorder(ctx, func(exchange outside.Exchange) { raw.Store(exchange.Raw) }), query)
+	reply, _ := raw.Load().(string)
+	return pair{judgment, err, reply}
 }
 
 func (q *inquiry) judgeCited(ctx context.Context, claim *ground.Claim) {
 	pairs := make([]pair, len(q.evidence))
 	var judged sync.WaitGroup
-	for i, source := range q.evidence {
-		call := q.ask(ctx, q.statement, source)
+	for i := range q.evidence {
+		call := q.ask(ctx, q.statement, q.evidence[i:i+1:i+1]...)
 		if i == len(pairs)-1 {
 			pairs[i] = call()
 		} else {

@@ -18,7 +18,7 @@ func findMarkers(raw string, body ground.Span) []ground.Marker {
 	markEnd := body.Start
 	for i := body.Start; i < body.End; {
 		b := raw[i]
-		if 'a' <= b && b <= 'z' && i > body.Start && !opensWord[raw[i-1]] || b == ' ' {
+		if b == ' ' || 'a' <= b && b <= 'z' && (!opensNoun[b] || i > body.Start && !opensWord[raw[i-1]]) {
 			i++
 			continue
 		}

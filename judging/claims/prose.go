@@ -27,7 +27,7 @@ func isReporting(word string) bool {
 
 // proseAt reads a source named in words: "Passage 2", "sources 1 and 3", "Source [2]".
 func (v *view) proseAt(i int) ground.Marker {
-	if strings.IndexByte("sSpPdDeE", v.text[i]) < 0 ||
+	if !opensNoun[v.text[i]] ||
 		!v.has(i, "source") && !v.has(i, "passage") && !v.has(i, "document") && !v.has(i, "excerpt") {
 		return ground.Marker{}
 	}
@@ -153,3 +153,6 @@ func (v *view) reportFrame(start int, verb string, afterVerb int) ground.Span {
 	}
 	return ground.Span{Start: start, End: v.skip(i, isSpace)}
 }
+
+// opensNoun marks the first letters of the nouns that a marker in prose can begin with.
+var opensNoun = [256]bool{'s': true, 'S': true, 'p': true, 'P': true, 'd': true, 'D': true, 'e': true, 'E': true}

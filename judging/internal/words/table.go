@@ -81,7 +81,8 @@ func (t *Table[V]) AnyIn(text string) bool {
 
 // Lower is strings.ToLower, and quicker for a sentence in ASCII.
 func Lower(text string) string {
-	lower := []byte(text)
+	const usualSentence = 256
+	lower := append(make([]byte, 0, usualSentence), text...)
 	for i, c := range lower {
 		if c-'A' < 26 {
 			lower[i] |= 0x20

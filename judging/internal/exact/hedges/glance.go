@@ -11,7 +11,15 @@ import (
 // glance rules out most pairs of claim and sentence before the claim is stemmed, which costs far more.
 type glance struct {
 	text, lower string
-	figures     func() []figures.Figure
+	found       []figures.Figure
+	searched    bool
+}
+
+func (g *glance) figures() []figures.Figure {
+	if !g.searched {
+		g.found, g.searched = figures.Find(g.text), true
+	}
+	return g.found
 }
 
 // touches reports whether the claim may hold something that a hedge of s governs.

@@ -17,7 +17,7 @@ import (
 func Check(claim string, cited []ground.Passage) []ground.Finding {
 	var (
 		read     statement
-		glance   = glance{text: claim, figures: figuresOf(claim)}
+		glance   = glance{text: claim}
 		findings []ground.Finding
 	)
 	for i := range cited {

@@ -34,6 +34,8 @@ type comparison struct {
 	shapes [32]wordSet
 	// spread is the number of units in which each stem stands.
 	spread []int
+	// field is that of the figure being examined.
+	field field
 }
 
 func sourcesOf(passages []ground.Passage) []cited {
@@ -62,9 +64,9 @@ func compare(question string, claim *sentence, sources []cited) *comparison {
 			for _, unit := range units {
 				s.held[unit] |= 1 << bit
 			}
-			if s.labels[stem] {
-				s.heading |= 1 << bit
-			}
+		}
+		for _, label := range s.labels {
+			s.heading |= c.bitOf(label)
 		}
 	}
 	return c
@@ -170,7 +172,8 @@ func (all *field) tied() bool {
 const shortlist = 24
 
 func (c *comparison) candidates(f *mention) *field {
-	all, about := &field{equalFrame: -1}, c.about(f)
+	all, about := &c.field, c.about(f)
+	*all = field{equal: all.equal[:0], rivals: all.rivals[:0], equalFrame: -1}
 	for i := range c.cited {
 		s := &c.cited[i]
 		var each candidate

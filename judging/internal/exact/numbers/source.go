@@ -1,6 +1,7 @@
 package numbers
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -19,7 +20,7 @@ type source struct {
 	// counted marks the units that have a figure.
 	counted map[int]bool
 	// labels holds the stems of the title and headings, which speak of every figure.
-	labels map[string]bool
+	labels []string
 	// loose holds the numbers that are not figures here, though a claim may word them as one.
 	loose   map[string]bool
 	foreign func() bool
@@ -39,7 +40,7 @@ func (k sourceKey) read() *source {
 	const sample, bytesPerStem = 2000, 12
 	s := &source{
 		units: make(map[string][]int, min(len(k.text), sample)/bytesPerStem), counted: map[int]bool{}, loose: map[string]bool{},
-		labels:  words.Stems(words.Split(k.title + " " + k.heading + " " + k.section)),
+		labels:  slices.Collect(maps.Keys(words.Stems(words.Split(k.title + " " + k.heading + " " + k.section)))),
 		foreign: sync.OnceValue(func() bool { return words.Foreign(k.text[:min(len(k.text), sample)]) }),
 	}
 	records, unitOf := recordsOf(k.text), map[int]int{}

@@ -8,6 +8,8 @@ import (
 	"plumbline/judging/internal/words"
 )
 
+var recentlyPlain, recentlyFolded = words.NewRecent(plain), words.NewRecent(fold)
+
 // Given returns the quotations that the claim gives, or may give, as a source's words.
 func Given(claim string) []Quotation {
 	var found []Quotation
@@ -22,15 +24,13 @@ func Given(claim string) []Quotation {
 // Check returns a finding for each quotation that the cited passages do not
 // hold. With no passage, there is none.
 func Check(question, claim string, cited []ground.Passage) []ground.Finding {
-	open := slices.DeleteFunc(read(claim), func(g given) bool {
-		return g.use == mention || !documented.MatchString(g.lead) && g.echoes(question)
-	})
+	open := slices.DeleteFunc(read(claim), func(g given) bool { return g.use == mention })
 	if len(open) == 0 || len(cited) == 0 {
 		return nil
 	}
 	texts := make([]string, len(cited))
 	for i, passage := range cited {
-		texts[i] = plain(passage.Text)
+		texts[i] = recentlyPlain.Get(passage.Text, len(passage.Text))
 	}
 	for source := range readings(cited, texts) {
 		if open = slices.DeleteFunc(open, func(g given) bool { return g.standsIn(source) }); len(open) == 0 {
@@ -39,6 +39,9 @@ func Check(question, claim string, cited []ground.Passage) []ground.Finding {
 	}
 	var findings []ground.Finding
 	for _, g := range open {
+		if !documented.MatchString(g.lead) && g.echoes(question) {
+			continue
+		}
 		if finding, ok := g.finding(cited, texts); ok {
 			findings = append(findings, finding)
 		}
@@ -50,7 +53,7 @@ func Check(question, claim string, cited []ground.Passage) []ground.Finding {
 // one passage into the next, which may have been cited first, or quote a heading.
 func readings(cited []ground.Passage, texts []string) func(func(folded) bool) {
 	return func(yield func(folded) bool) {
-		if !yield(fold(strings.Join(texts, " "))) {
+		if joined := strings.Join(texts, " "); !yield(recentlyFolded.Get(joined, len(joined))) {
 			return
 		}
 		var backwards, headed []string

@@ -24,7 +24,7 @@ const maxQuotations = 64
 func Find(claim string) []ground.Span {
 	var found []ground.Span
 	for at, tried := 0, 0; at < len(claim) && tried < maxQuotations; {
-		if c := claim[at]; c < utf8.RuneSelf && c != '`' && c != '"' && c != '\'' {
+		if c := claim[at]; c-'a' < 26 || c == ' ' {
 			at++
 			continue
 		}
@@ -89,7 +89,9 @@ func closing(claim string, start int, opener rune) (end, next int) {
 
 func single(mark rune) bool { return mark == '\'' || mark == '‘' || mark == '’' }
 
-func alphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+func alphanumeric(r rune) bool {
+	return 'a' <= r && r <= 'z' || unicode.IsLetter(r) || unicode.IsDigit(r)
+}
 
 // firstRune and lastRune read the edge of a text as a space.
 func firstRune(text string) rune {

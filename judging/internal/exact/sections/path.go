@@ -11,8 +11,12 @@ type path []string
 
 var romans = strings.Fields("i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi xxii xxiii xxiv xxv xxvi xxvii xxviii xxix xxx")
 
-func parse(id string) path {
-	var p path
+// parse is small enough to inline, so most paths never reach the heap.
+func parse(id string) path { return appendSteps(make(path, 0, usualLevels), id) }
+
+const usualLevels = 3
+
+func appendSteps(p path, id string) path {
 	for rest := strings.ToLower(id); rest != ""; {
 		size := 1
 		for size < len(rest) && classOf(rest[size]) == classOf(rest[0]) {

@@ -21,6 +21,8 @@ type Resolution struct {
 	Denial bool
 	// Statement is the claim for a judge, without a frame such as "Per §9.4,".
 	Statement string
+	// Named is set if the claim names any section.
+	Named bool
 }
 
 // These bound what is resolved in one claim: runs of references, and references in all. The judge reads the rest.
@@ -58,6 +60,7 @@ func Resolve(claim string, marked, all []ground.Passage) Resolution {
 		return Resolution{Statement: claim}
 	}
 	r := resolver{claim: claim, marked: marked, all: all, docs: group(marked, all), quoted: quotes.Find(claim)}
+	r.Named = true
 	r.mentions = denials(claim, bounded(found))
 	var attributions []mention
 	for _, m := range r.mentions {
@@ -73,7 +76,7 @@ func Resolve(claim string, marked, all []ground.Passage) Resolution {
 	}
 	denies := slices.ContainsFunc(r.mentions, func(m mention) bool { return m.refs[0].Denied })
 	if denies && !r.contradicted && len(r.Findings) == 0 && onlyDenies(claim, r.mentions, r.docs) {
-		return Resolution{Denial: true, Statement: claim}
+		return Resolution{Denial: true, Statement: claim, Named: true}
 	}
 	return r.Resolution
 }
@@ -188,7 +191,7 @@ func (r *resolver) report(finding ground.Finding) {
 func (r *resolver) place(m mention, copied func() []quotes.Quotation) {
 	docs, _ := r.candidates(m)
 	var named strings.Builder
-	var others []part
+	others := make([]part, 0, len(r.all))
 	for _, d := range docs {
 		for _, p := range d.parts {
 			// Text whose section is not known may be the named one.
