@@ -3,7 +3,7 @@ TOOLS := $(CURDIR)/.tools
 UV := $(TOOLS)/uv/bin/uv
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
-CONCURRENT := ./proxy/... ./pipeline/... ./judging ./internal/outside ./internal/store ./internal/limit ./internal/embedded ./internal/nn/hub ./retrieval
+CONCURRENT := ./internal/queue ./internal/upstream/... ./proxy/... ./pipeline/... ./judging ./internal/outside ./internal/store ./internal/limit ./internal/embedded ./internal/nn/hub ./retrieval
 # Without Node, its tests skip, or fail if CI is set.
 NODE := $(if $(shell command -v npm),$(TOOLS)/node/.done)
 export UV_SYSTEM_CERTS := 1
@@ -13,7 +13,7 @@ export RAPID_NOFAILFILE ?= true
 # For each target.
 FUZZTIME ?= 4s
 
-.PHONY: build test race fuzz lint cross check chat-model
+.PHONY: bench build test race fuzz lint cross check chat-model
 
 build: ## The static binary.
 	CGO_ENABLED=0 go build -trimpath -o plumbline ./cmd/plumbline
@@ -35,6 +35,8 @@ lint: $(GOLANGCI) $(TOOLS)/python/.done $(NODE)
 	go mod tidy -diff
 	$(GOLANGCI) run ./...
 	cd internal/nn/kernel/asmgen && go vet ./... && $(GOLANGCI) run ./...
+	GOARCH=arm64 go vet ./internal/nn/kernel
+	cd internal/nn/kernel && before=$$(cksum *.s *_stubs_*.go) && go generate . && test "$$before" = "$$(cksum *.s *_stubs_*.go)"
 	$(TOOLS)/python/bin/ruff check .
 	$(TOOLS)/python/bin/ruff format --check .
 	$(TOOLS)/python/bin/mypy
@@ -52,6 +54,9 @@ cross: ## Compiles for the other systems of a release.
 	done
 
 check: test lint race
+
+bench: $(TOOLS)/onnx/.done $(TOOLS)/litellm/.done ## Every speed target, beside the peers (several GB). nginx is used if it is installed.
+	go run ./loadtest --python $(TOOLS)/onnx/bin/python --litellm $(TOOLS)/litellm/bin/litellm $(BENCHFLAGS)
 
 chat-model: $(TOOLS)/chat/.done ## PyTorch and transformers (several GB), for the tests against a real chat model.
 

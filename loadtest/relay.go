@@ -114,7 +114,8 @@ func (r relaying) cpuPerRequest(ctx context.Context) (float64, error) {
 
 // cpuPerEvent paces the events as a model does, so that a proxy cannot relay many in one write.
 func (r relaying) cpuPerEvent(ctx context.Context) (float64, error) {
-	r.upstream.Play(paced(slices.Repeat([]string{" word"}, streamEvents)))
+	// LiteLLM ends a stream that repeats one token.
+	r.upstream.Play(paced(slices.Repeat([]string{" one", " word"}, streamEvents/2)))
 	l := r.load(eventStreams, openingRate, true)
 	spent, total, err := r.microseconds(ctx, l)
 	if err != nil {

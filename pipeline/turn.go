@@ -78,7 +78,7 @@ func (d *decision) content(request *openai.Request) string {
 // admit checks a request against what its agent takes. It returns nil if there
 // is nothing to do but relay it.
 func (p *Pipeline) admit(call Call) (*turn, error) {
-	if call.Agent == nil {
+	if call.Agent == nil || call.onlyRelayed() {
 		return nil, nil
 	}
 	t := &turn{Pipeline: p, agent: *call.Agent, request: call.Request.Parsed, outgoing: call.Request, owner: call.Owner, replay: call.replay}
@@ -122,6 +122,11 @@ func (p *Pipeline) admit(call Call) (*turn, error) {
 		t.responses = p.config.Responses(t.agent)
 	}
 	return t, nil
+}
+
+// onlyRelayed spots the commonest such request before a turn is made for it.
+func (c Call) onlyRelayed() bool {
+	return !c.Agent.Guarded() && !c.Agent.Retrieves() && c.Request.Parsed.Ours == "" && c.replay == nil && !c.Rehearsal && !c.wantsResult
 }
 
 func newResultID() string { return "res_" + strings.ToLower(rand.Text()) }

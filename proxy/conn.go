@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -50,23 +51,39 @@ type watchedConn struct {
 	unread atomic.Bool
 }
 
+// watchAfter spares quick requests the cost of a watcher.
+const watchAfter = 20 * time.Millisecond
+
 // watch calls gone if the client leaves before stop is called. Nothing else may
 // read from the connection until stop has returned.
 func (c *watchedConn) watch(gone func()) (stop func()) {
 	if c.hasSaved {
 		return func() {}
 	}
-	_ = c.SetReadDeadline(time.Time{}) // A closed connection fails the read below too.
-	done := make(chan struct{})
-	go func() {
+	var (
+		mu      sync.Mutex
+		stopped bool
+		done    = make(chan struct{})
+	)
+	timer := time.AfterFunc(watchAfter, func() {
 		defer close(done)
+		mu.Lock()
+		if !stopped {
+			_ = c.SetReadDeadline(time.Time{}) // A closed connection fails the read below too.
+		}
+		mu.Unlock()
 		n, err := c.Conn.Read(c.saved[:])
 		if c.hasSaved = n > 0; err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
 			gone()
 		}
-	}()
+	})
 	return func() {
-		_ = c.SetReadDeadline(time.Unix(1, 0))
+		if timer.Stop() {
+			return
+		}
+		mu.Lock()
+		stopped, _ = true, c.SetReadDeadline(time.Unix(1, 0))
+		mu.Unlock()
 		<-done
 		_ = c.SetReadDeadline(time.Time{})
 	}

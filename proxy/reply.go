@@ -36,15 +36,16 @@ func (x *exchange) reply(reply *pipeline.Reply, err error) error {
 	if err != nil {
 		return err
 	}
+	response := &x.http.Response
 	if reply.Relayed != nil && reply.Length >= 0 && reply.Length <= smallBody {
 		defer reply.Relayed.Close()
-		body := bytes.NewBuffer(make([]byte, 0, reply.Length+bytes.MinRead))
+		body := bytes.NewBuffer(response.SwapBody(nil)[:0]) // fasthttp keeps this memory from one reply to the next.
 		if _, err := body.ReadFrom(reply.Relayed); err != nil {
 			return err
 		}
-		reply.Body, reply.Relayed = body.Bytes(), nil
+		response.SwapBody(body.Bytes())
+		reply.Relayed = nil
 	}
-	response := &x.http.Response
 	response.SetStatusCode(reply.Status)
 	for name, values := range reply.Header {
 		if strings.HasPrefix(name, corsPrefix) {
@@ -63,7 +64,7 @@ func (x *exchange) reply(reply *pipeline.Reply, err error) error {
 		x.stream(&relayedEvents{ReadCloser: reply.Relayed, server: x.Server}, -1)
 	case reply.Relayed != nil:
 		x.stream(reply.Relayed, reply.Length)
-	default:
+	case reply.Body != nil:
 		response.SetBodyRaw(reply.Body)
 	}
 	return nil

@@ -54,7 +54,6 @@ func TestScores(t *testing.T) {
 	at := At(0.5, outcomes)
 	for name, pair := range map[string][2]float64{
 		"AUROC":        {AUROC(outcomes), 4.5 / 6},
-		"accuracy":     {at.Accuracy(), 3.0 / 5},
 		"precision":    {at.Precision(), 2.0 / 3},
 		"recall":       {at.Recall(), 2.0 / 3},
 		"false alarms": {at.FalseAlarms(), 1.0 / 2},

@@ -32,12 +32,6 @@ func At(threshold float64, outcomes []Outcome) Confusion {
 	return c
 }
 
-// Accuracy is the share of rows classed rightly.
-func (c Confusion) Accuracy() float64 {
-	right := c.TruePositives + c.TrueNegatives
-	return right / (right + c.FalsePositives + c.FalseNegatives)
-}
-
 // Precision is the share of alarms that are right.
 func (c Confusion) Precision() float64 { return c.TruePositives / (c.TruePositives + c.FalsePositives) }
 

@@ -99,17 +99,24 @@ func duplicate(keys [][]byte) []byte {
 	return nil
 }
 
+// member is a key of an object, and where its value goes.
+type member struct {
+	name string
+	into *gjson.Result
+}
+
 // members reads the wanted keys of an object. It rejects their variants in
 // case, which servers written in Go would accept while we overlooked them.
-func members(object gjson.Result, wanted map[string]*gjson.Result) (err error) {
+func members(object gjson.Result, wanted []member) (err error) {
 	object.ForEach(func(key, value gjson.Result) bool {
-		if into, ok := wanted[key.Str]; ok {
-			*into = value
-			return true
-		}
-		for name := range wanted {
-			if strings.EqualFold(name, key.Str) {
-				err = Invalid("duplicate_key", key.Str, "the key %q is a duplicate or variant in case of %q", key.Str, name)
+		for _, m := range wanted {
+			if m.name == key.Str {
+				*m.into = value
+				break
+			}
+			if strings.EqualFold(m.name, key.Str) {
+				// The copy keeps every caller's values off the heap.
+				err = Invalid("duplicate_key", key.Str, "the key %q is a duplicate or variant in case of %q", key.Str, strings.Clone(m.name))
 			}
 		}
 		return err == nil

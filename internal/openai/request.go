@@ -87,10 +87,10 @@ func ParseChat(body []byte) (*Request, error) {
 	}
 	r := &Request{raw: string(body)}
 	var model, stream, n, tools, functions, toolChoice, format, options, ours, documents, read gjson.Result
-	err := members(gjson.Parse(r.raw), map[string]*gjson.Result{
-		"model": &model, "stream": &stream, "n": &n, "messages": &r.messages, "tools": &tools, "functions": &functions,
-		"tool_choice": &toolChoice, "response_format": &format, "stream_options": &options, OurKey: &ours, "documents": &documents,
-		"logprobs": &read, "top_logprobs": &read, "audio": &read, "modalities": &read,
+	err := members(gjson.Parse(r.raw), []member{
+		{"model", &model}, {"stream", &stream}, {"n", &n}, {"messages", &r.messages}, {"tools", &tools}, {"functions", &functions},
+		{"tool_choice", &toolChoice}, {"response_format", &format}, {"stream_options", &options}, {OurKey, &ours}, {"documents", &documents},
+		{"logprobs", &read}, {"top_logprobs", &read}, {"audio", &read}, {"modalities", &read},
 	})
 	if err != nil {
 		return nil, err
@@ -111,8 +111,8 @@ func parseMessages(list gjson.Result) ([]Message, error) {
 	messages := make([]Message, len(items))
 	for i, item := range items {
 		var role, content, ours, calls, call gjson.Result
-		err := members(item, map[string]*gjson.Result{
-			"role": &role, "content": &content, OurKey: &ours, "tool_calls": &calls, "function_call": &call,
+		err := members(item, []member{
+			{"role", &role}, {"content", &content}, {OurKey, &ours}, {"tool_calls", &calls}, {"function_call", &call},
 		})
 		if err != nil {
 			return nil, err
@@ -136,7 +136,7 @@ func holdsOnlyText(content gjson.Result) (bool, error) {
 	onlyText := true
 	for _, part := range content.Array() {
 		var read gjson.Result
-		if err := members(part, map[string]*gjson.Result{"type": &read, "text": &read}); err != nil {
+		if err := members(part, []member{{"type", &read}, {"text", &read}}); err != nil {
 			return false, err
 		}
 		onlyText = onlyText && isTextPart(part)

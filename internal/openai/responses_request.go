@@ -21,10 +21,10 @@ func ParseResponses(body []byte) (*Request, error) {
 	}
 	r := &Request{raw: string(body), responses: true, Choices: 1}
 	var model, stream, tools, toolChoice, text, ours, documents, read gjson.Result
-	err := members(gjson.Parse(r.raw), map[string]*gjson.Result{
-		"model": &model, "stream": &stream, "input": &r.messages, "instructions": &r.instructions, "tools": &tools,
-		"tool_choice": &toolChoice, "text": &text, OurKey: &ours, "documents": &documents, "previous_response_id": &r.previous,
-		"conversation": &read, "include": &read, "top_logprobs": &read, "background": &read,
+	err := members(gjson.Parse(r.raw), []member{
+		{"model", &model}, {"stream", &stream}, {"input", &r.messages}, {"instructions", &r.instructions}, {"tools", &tools},
+		{"tool_choice", &toolChoice}, {"text", &text}, {OurKey, &ours}, {"documents", &documents}, {"previous_response_id", &r.previous},
+		{"conversation", &read}, {"include", &read}, {"top_logprobs", &read}, {"background", &read},
 	})
 	if err != nil {
 		return nil, err

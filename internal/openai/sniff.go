@@ -66,5 +66,8 @@ func (s *Sniffer) Usage() *Usage {
 // Model returns the model that the reply names near its start, or "".
 func (s *Sniffer) Model() string {
 	_, value, _ := bytes.Cut(s.head, []byte(`"model":`))
+	if parts := bytes.SplitN(value, []byte(`"`), 3); len(parts) == 3 { // Parsing copies, so leave out the rest.
+		value = value[:len(value)-len(parts[2])]
+	}
 	return gjson.ParseBytes(value).Str
 }

@@ -13,6 +13,7 @@ import (
 
 	"plumbline/config"
 	"plumbline/internal/outside"
+	"plumbline/internal/upstream/direct"
 )
 
 // Server is an OpenAI-compatible server behind a breaker. It is safe for concurrent use.
@@ -20,7 +21,7 @@ type Server struct {
 	name      string
 	settings  config.Upstream
 	base      url.URL
-	transport *http.Transport
+	transport *direct.Transport
 	breaker   *outside.Breaker
 }
 
@@ -35,7 +36,7 @@ func NewServer(name string, settings config.Upstream) (*Server, error) {
 		base.RawQuery = strings.TrimPrefix(base.RawQuery+"&api-version="+url.QueryEscape(settings.APIVersion), "&")
 		settings.APIKeyHeader = cmp.Or(settings.APIKeyHeader, "api-key")
 	}
-	return &Server{name: name, settings: settings, base: *base, transport: outside.NewTransport(), breaker: outside.NewBreaker(name)}, nil
+	return &Server{name: name, settings: settings, base: *base, transport: direct.New(base, outside.NewTransport()), breaker: outside.NewBreaker(name)}, nil
 }
 
 var errServerSide = errors.New("the upstream answered with a server error")
