@@ -21,7 +21,7 @@ const (
 	tokenInterval = 20 * time.Millisecond
 	warmUp        = 500
 	// relayRounds alternate the proxies, so that a busy moment falls on no one of them alone.
-	relayRounds = 3
+	relayRounds = 5
 )
 
 const relayAgent = `default_agent: relay

@@ -2,11 +2,8 @@ package proxy
 
 import (
 	"crypto/tls"
-	"errors"
 	"io"
 	"net"
-	"os"
-	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -43,50 +40,13 @@ type watchedConn struct {
 	net.Conn
 	writeTimeout time.Duration
 	// admin is set if it came in on the admin listener.
-	admin bool
+	admin   bool
+	watcher watcher
 	// saved is a byte of the next request that the watcher read.
 	saved    [1]byte
 	hasSaved bool
 	// unread is set if the client may still be sending a request that we rejected.
 	unread atomic.Bool
-}
-
-// watchAfter spares quick requests the cost of a watcher.
-const watchAfter = 20 * time.Millisecond
-
-// watch calls gone if the client leaves before stop is called. Nothing else may
-// read from the connection until stop has returned.
-func (c *watchedConn) watch(gone func()) (stop func()) {
-	if c.hasSaved {
-		return func() {}
-	}
-	var (
-		mu      sync.Mutex
-		stopped bool
-		done    = make(chan struct{})
-	)
-	timer := time.AfterFunc(watchAfter, func() {
-		defer close(done)
-		mu.Lock()
-		if !stopped {
-			_ = c.SetReadDeadline(time.Time{}) // A closed connection fails the read below too.
-		}
-		mu.Unlock()
-		n, err := c.Conn.Read(c.saved[:])
-		if c.hasSaved = n > 0; err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
-			gone()
-		}
-	})
-	return func() {
-		if timer.Stop() {
-			return
-		}
-		mu.Lock()
-		stopped, _ = true, c.SetReadDeadline(time.Unix(1, 0))
-		mu.Unlock()
-		<-done
-		_ = c.SetReadDeadline(time.Time{})
-	}
 }
 
 // tlsState is nil without TLS.

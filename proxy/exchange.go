@@ -36,13 +36,15 @@ type exchange struct {
 func (x *exchange) begin() context.Context {
 	ctx, cancel := context.WithCancel(pipeline.WithOwner(x.parent, x.owner()))
 	x.running.Add(1)
-	stop := func() {}
-	if conn, ok := x.http.Conn().(*watchedConn); ok {
-		stop = conn.watch(cancel)
+	conn, watched := x.http.Conn().(*watchedConn)
+	if watched {
+		conn.watch(cancel)
 	}
 	running := &x.running
 	x.end = func() {
-		stop()
+		if watched {
+			conn.unwatch()
+		}
 		cancel()
 		running.Done()
 	}
