@@ -8,6 +8,7 @@ import (
 
 	"plumbline/ground"
 	"plumbline/judging/internal/exact/hedges"
+	"plumbline/judging/internal/figures"
 	"plumbline/judging/internal/words"
 )
 
@@ -45,7 +46,7 @@ func (q *inquiry) hearUser(ctx context.Context, claim *ground.Claim) {
 	if !attributed && claim.Verdict == ground.Uncited || overlap(contentOf(statement), said) < worthAsking {
 		return
 	}
-	if len(numbersAndQuotes("", statement, said)) > 0 {
+	if len(numbersAndQuotes("", statement, figures.Find(statement), said)) > 0 {
 		return
 	}
 	switch p := q.ask(ctx, statement, said)(); {
@@ -74,7 +75,7 @@ func (q *inquiry) suggest(ctx context.Context, claim *ground.Claim) {
 		if share < most || share == most && best != nil {
 			continue
 		}
-		if only := []ground.Passage{source}; len(q.exact(only))+len(hedges.Check(q.segment.Statement, only)) == 0 {
+		if only := []ground.Passage{source}; len(q.exact(only))+len(hedges.Check(q.segment.Statement, q.figures, only)) == 0 {
 			best, most = only, share
 		}
 	}

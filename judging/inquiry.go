@@ -11,6 +11,7 @@ import (
 	"plumbline/judging/internal/exact/numbers"
 	"plumbline/judging/internal/exact/quotes"
 	"plumbline/judging/internal/exact/sections"
+	"plumbline/judging/internal/figures"
 )
 
 // doubted is the most support that a claim with a finding can have.
@@ -28,7 +29,9 @@ type inquiry struct {
 	unknown  []int
 	sections sections.Resolution
 	// statement is what the judge reads.
-	statement     string
+	statement string
+	// figures are those of the segment's statement, once run has begun.
+	figures       []figures.Figure
 	budget, spent int
 }
 
@@ -96,6 +99,7 @@ func (q *inquiry) run(ctx context.Context) ground.Claim {
 		return q.abandon(ground.FailureOf(err))
 	}
 	claim := ground.Claim{Text: q.segment.Text, Citations: []ground.Citation{}, Findings: []ground.Finding{}}
+	q.figures = figures.Find(q.segment.Statement)
 	q.weigh(ctx, &claim)
 	q.excuseTruncation(&claim)
 	q.hearUser(ctx, &claim)
@@ -130,7 +134,7 @@ func (q *inquiry) weigh(ctx context.Context, claim *ground.Claim) {
 			q.judgeCited(ctx, claim)
 		}
 		q.doubt(claim, q.footing(claim))
-		q.doubt(claim, hedges.Check(q.segment.Statement, q.evidence))
+		q.doubt(claim, hedges.Check(q.segment.Statement, q.figures, q.evidence))
 	}
 }
 
@@ -139,11 +143,11 @@ func (q *inquiry) exact(passages []ground.Passage) []ground.Finding {
 	if len(passages) == 0 {
 		return nil
 	}
-	return numbersAndQuotes(q.brief.Question+"\n"+q.brief.UserWords, q.segment.Statement, passages...)
+	return numbersAndQuotes(q.asked, q.segment.Statement, q.figures, passages...)
 }
 
-func numbersAndQuotes(asked, statement string, passages ...ground.Passage) []ground.Finding {
-	return append(numbers.Check(asked, statement, passages), quotes.Check(asked, statement, passages)...)
+func numbersAndQuotes(asked, statement string, found []figures.Figure, passages ...ground.Passage) []ground.Finding {
+	return append(numbers.Check(asked, statement, found, passages), quotes.Check(asked, statement, passages)...)
 }
 
 // knowsOutline reports whether the sources would show a section that the claim

@@ -33,9 +33,11 @@ type Review struct {
 	sources map[int]ground.Passage
 	// testimony is what the user declares.
 	testimony ground.Passage
-	ctx       context.Context
-	cancel    context.CancelCauseFunc
-	timer     *time.Timer
+	// asked is all the user's words, which may excuse a figure or a quotation.
+	asked  string
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	timer  *time.Timer
 	// reserved is the most pairs that the claims so far can use.
 	reserved int
 	last     *Pending
@@ -72,7 +74,7 @@ func (j *Judge) Review(ctx context.Context, brief Brief) *Review {
 	for _, source := range brief.Sources {
 		r.sources[source.N] = source
 	}
-	r.testimony = Testimony(brief.UserWords)
+	r.testimony, r.asked = Testimony(brief.UserWords), brief.Question+"\n"+brief.UserWords
 	r.Restart()
 	return r
 }

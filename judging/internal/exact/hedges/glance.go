@@ -11,15 +11,7 @@ import (
 // glance rules out most pairs of claim and sentence before the claim is stemmed, which costs far more.
 type glance struct {
 	text, lower string
-	found       []figures.Figure
-	searched    bool
-}
-
-func (g *glance) figures() []figures.Figure {
-	if !g.searched {
-		g.found, g.searched = figures.Find(g.text), true
-	}
-	return g.found
+	figures     []figures.Figure
 }
 
 // touches reports whether the claim may hold something that a hedge of s governs.
@@ -30,7 +22,7 @@ func (g *glance) touches(s *sentence) bool {
 	}
 	for i := range s.hedges {
 		h := &s.hedges[i]
-		if h.kind != modal && slices.ContainsFunc(s.figures(), func(f figures.Figure) bool { return slices.ContainsFunc(g.figures(), f.Equal) }) {
+		if h.kind != modal && slices.ContainsFunc(s.figures(), func(f figures.Figure) bool { return slices.ContainsFunc(g.figures, f.Equal) }) {
 			return true
 		}
 		if h.kind != bound && (strings.Contains(g.lower, h.stem[:min(len(h.stem), prefix)]) || strings.Contains(g.lower, s.words[h.governed].Text)) {

@@ -13,11 +13,11 @@ import (
 // Check returns a finding for each modal, frequency or bound hedge that governs
 // the claim's statement in the cited passages and has no equivalent in the
 // claim, unless a cited sentence says it flatly. The claim is plain English
-// prose without markers. Concurrent use is safe.
-func Check(claim string, cited []ground.Passage) []ground.Finding {
+// prose without markers, and found has its figures. Concurrent use is safe.
+func Check(claim string, found []figures.Figure, cited []ground.Passage) []ground.Finding {
 	var (
 		read     statement
-		glance   = glance{text: claim}
+		glance   = glance{text: claim, figures: found}
 		findings []ground.Finding
 	)
 	for i := range cited {
@@ -26,8 +26,7 @@ func Check(claim string, cited []ground.Passage) []ground.Finding {
 				continue
 			}
 			if read.sentence == nil {
-				read = readClaim(claim)
-				read.figures = glance.figures
+				read = readClaim(claim, found)
 			}
 			share := read.shareIn(s)
 			for _, h := range s.hedges {

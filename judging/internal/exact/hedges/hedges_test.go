@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"plumbline/ground"
+	"plumbline/judging/internal/figures"
 )
 
 // cases holds, for each source, claims as "claim | findings".
@@ -63,7 +64,7 @@ func TestCheck(t *testing.T) {
 		for line := range strings.Lines(strings.TrimSpace(lines)) {
 			claim, want, _ := strings.Cut(line, "|")
 			var got []string
-			for _, f := range Check(strings.TrimSpace(claim), []ground.Passage{{N: 3, Text: source}}) {
+			for _, f := range check(strings.TrimSpace(claim), []ground.Passage{{N: 3, Text: source}}) {
 				if got = append(got, f.Claim+">"+f.Source); f.Kind != ground.HedgeDropped || f.N != 3 || !strings.Contains(f.Evidence, f.Source) {
 					t.Errorf("%s: got %+v", claim, f)
 				}
@@ -77,7 +78,11 @@ func TestCheck(t *testing.T) {
 
 func TestAnotherPassageMaySayItFlatly(t *testing.T) {
 	cited := []ground.Passage{{Text: "We reimburse up to $500 for travel."}, {Text: "For travel we reimburse $500."}}
-	if got := Check("We reimburse $500 for travel.", cited); got != nil {
+	if got := check("We reimburse $500 for travel.", cited); got != nil {
 		t.Errorf("got %+v", got)
 	}
+}
+
+func check(claim string, cited []ground.Passage) []ground.Finding {
+	return Check(claim, figures.Find(claim), cited)
 }

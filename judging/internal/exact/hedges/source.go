@@ -22,8 +22,8 @@ func figuresOf(text string) func() []figures.Figure {
 	return sync.OnceValue(func() []figures.Figure { return figures.Find(text) })
 }
 
-func readSentence(text string) *sentence {
-	s := &sentence{text: text, words: words.Split(text), figures: figuresOf(text)}
+func readSentence(text string, find func() []figures.Figure) *sentence {
+	s := &sentence{text: text, words: words.Split(text), figures: find}
 	s.stems = make([]string, 0, len(s.words))
 	for _, w := range s.words {
 		if !w.Stop() {
@@ -41,8 +41,8 @@ var framing = words.Stems(words.Split("yes according policy source passage docum
 // statement is a claim.
 type statement struct{ *sentence }
 
-func readClaim(text string) statement {
-	c := statement{readSentence(text)}
+func readClaim(text string, found []figures.Figure) statement {
+	c := statement{readSentence(text, func() []figures.Figure { return found })}
 	c.stems = slices.DeleteFunc(c.stems, func(stem string) bool { return framing[stem] })
 	return c
 }
@@ -98,7 +98,7 @@ func readSource(text string) *source {
 func readSentences(text string, wanted func(string) bool) (all []*sentence) {
 	for _, each := range words.PassageSentences(text) {
 		if plain := each.String(); wanted(plain) {
-			s := readSentence(plain)
+			s := readSentence(plain, figuresOf(plain))
 			s.findHedges()
 			all = append(all, s)
 		}

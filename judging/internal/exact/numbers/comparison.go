@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"sync"
 
 	"plumbline/ground"
 	"plumbline/judging/internal/figures"
@@ -33,7 +34,7 @@ type comparison struct {
 	// shapes narrows down which stems a word can be.
 	shapes [32]wordSet
 	// spread is the number of units in which each stem stands.
-	spread []int
+	spread [64]int
 	// field is that of the figure being examined.
 	field field
 }
@@ -46,15 +47,22 @@ func sourcesOf(passages []ground.Passage) []cited {
 	return sources
 }
 
-func compare(question string, claim *sentence, sources []cited) *comparison {
-	c := &comparison{question: question, claim: claim, cited: sources, stems: make([]string, 0, len(claim.tokens))}
+// spare holds comparisons whose memory can serve the next claim.
+var spare = sync.Pool{New: func() any { return &comparison{claim: new(sentence)} }}
+
+// compare returns a comparison that the caller gives back to spare.
+func compare(question, text string, found []figures.Figure, sources []cited) *comparison {
+	c := spare.Get().(*comparison)
+	claim := c.claim
+	claim.read(text, found)
+	c.question, c.cited, c.stems, c.shapes = question, sources, c.stems[:0], [32]wordSet{}
 	for i := range claim.tokens {
 		if t := &claim.tokens[i]; t.content && len(c.stems) < 64 && c.bitOf(t.stem) == 0 {
 			c.shapes[shapeOf(t.stem)] |= 1 << len(c.stems)
 			c.stems = append(c.stems, t.stem)
 		}
 	}
-	c.spread = make([]int, len(c.stems))
+	clear(c.spread[:])
 	for i := range sources {
 		s := &sources[i]
 		s.held = make([]wordSet, s.count)

@@ -4,8 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"plumbline/judging/internal/exact/hedges"
-	"plumbline/judging/internal/exact/numbers"
 	"plumbline/judging/internal/exact/quotes"
 	"plumbline/judging/internal/exact/sections"
 )
@@ -17,7 +15,7 @@ func FuzzExactChecks(f *testing.F) {
 	f.Add("", "The Team plan costs 5%.", `[{"plan": "Team", "cost": 48}, {"plan": "Solo", "cost": 5}]`)
 	f.Fuzz(func(t *testing.T, question, claim, source string) {
 		cited := passages(source)
-		for _, found := range append(numbers.Check(question, claim, cited), hedges.Check(claim, cited)...) {
+		for _, found := range append(checkNumbers(question, claim, cited), checkHedges(claim, cited)...) {
 			if !strings.Contains(claim, found.Claim) || !strings.Contains(found.Evidence, found.Source) {
 				t.Fatalf("got %+v", found)
 			}

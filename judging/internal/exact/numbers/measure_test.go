@@ -13,8 +13,6 @@ import (
 
 	"plumbline/ground"
 	"plumbline/internal/testenv"
-	"plumbline/judging/internal/exact/hedges"
-	"plumbline/judging/internal/exact/numbers"
 	"plumbline/judging/internal/figures"
 	"plumbline/judging/internal/words"
 )
@@ -46,7 +44,7 @@ func TestSupportedClaimsSeldomGetAFinding(t *testing.T) {
 		rows, hit := map[bool]int{}, map[bool]int{}
 		for _, r := range rowsOf(t, set) {
 			cited, good := passages(r.Passages...), r.Label == "supported"
-			found := append(numbers.Check(r.Question, r.Claim, cited), hedges.Check(r.Claim, cited)...)
+			found := append(checkNumbers(r.Question, r.Claim, cited), checkHedges(r.Claim, cited)...)
 			if rows[good]++; len(found) == 0 {
 				continue
 			}
@@ -118,7 +116,7 @@ func TestEditedSentencesAreCaught(t *testing.T) {
 	tried, caught := map[string]int{}, map[string]int{}
 	eachSentence(t, func(claim string, cited []ground.Passage) {
 		tried["unchanged"]++
-		if found := append(numbers.Check("", claim, cited), hedges.Check(claim, cited)...); len(found) > 0 {
+		if found := append(checkNumbers("", claim, cited), checkHedges(claim, cited)...); len(found) > 0 {
 			t.Errorf("unchanged %q: %v", claim, found)
 		}
 		for _, f := range figures.Find(claim) {
@@ -128,7 +126,7 @@ func TestEditedSentencesAreCaught(t *testing.T) {
 					if text == f.Text || !readable(edited, f) {
 						continue
 					}
-					if tried[kind]++; len(numbers.Check("", edited, cited)) > 0 {
+					if tried[kind]++; len(checkNumbers("", edited, cited)) > 0 {
 						caught[kind]++
 					} else {
 						t.Logf("missed %q for %q after %q", text, f.Text, claim[max(0, f.Start-40):min(len(claim), f.End+20)])
@@ -155,7 +153,7 @@ func TestDroppedHedgesAreCaught(t *testing.T) {
 			if next := claim[at[4]:at[5]]; strings.HasPrefix(next, "not") || next == "only" || next == "date" {
 				continue
 			}
-			if tried++; len(hedges.Check(claim[:at[0]]+flat[claim[at[2]:at[3]]]+claim[at[4]:], cited)) > 0 {
+			if tried++; len(checkHedges(claim[:at[0]]+flat[claim[at[2]:at[3]]]+claim[at[4]:], cited)) > 0 {
 				caught++
 			}
 		}

@@ -17,9 +17,8 @@ const maxFigures = 64
 
 // Check returns a finding for each figure of claim that the cited passages,
 // taken together, do not give or give for something else. The claim is plain
-// prose without markers, and question holds the user's words. Concurrent use is safe.
-func Check(question, claim string, cited []ground.Passage) []ground.Finding {
-	found := figures.Find(claim)
+// prose without markers, found has its figures, and question holds the user's words. Concurrent use is safe.
+func Check(question, claim string, found []figures.Figure, cited []ground.Passage) []ground.Finding {
 	if len(found) == 0 || len(cited) == 0 {
 		return nil
 	}
@@ -27,7 +26,8 @@ func Check(question, claim string, cited []ground.Passage) []ground.Finding {
 	if !slices.ContainsFunc(found, func(f figures.Figure) bool { return !uncontested(f, sources) }) {
 		return nil
 	}
-	c := compare(question, readSentence(claim, found[:min(len(found), maxFigures)]), sources)
+	c := compare(question, claim, found[:min(len(found), maxFigures)], sources)
+	defer spare.Put(c)
 	var findings []ground.Finding
 	for i := range c.claim.mentions {
 		f := &c.claim.mentions[i]

@@ -8,8 +8,6 @@ import (
 	"pgregory.net/rapid"
 
 	"plumbline/ground"
-	"plumbline/judging/internal/exact/hedges"
-	"plumbline/judging/internal/exact/numbers"
 )
 
 func passages(texts ...string) (all []ground.Passage) {
@@ -136,7 +134,7 @@ func TestCheck(t *testing.T) {
 	for source, lines := range cases {
 		for line := range strings.Lines(strings.TrimSpace(lines)) {
 			parts := strings.Split(line, "|")
-			got := describe(numbers.Check(strings.TrimSpace(parts[0]), strings.TrimSpace(parts[1]), passages(source)))
+			got := describe(checkNumbers(strings.TrimSpace(parts[0]), strings.TrimSpace(parts[1]), passages(source)))
 			if got != strings.TrimSpace(parts[2]) {
 				t.Errorf("%s: got %q", strings.TrimSpace(line), got)
 			}
@@ -148,7 +146,7 @@ func TestAFindingNamesItsEvidence(t *testing.T) {
 	cited := passages("Bills are monthly.", "Pay on time. A late payment costs $25.")
 	cited[0].Effective, cited[0].Title = "2026-03-01", "The $99 plan"
 	want := ground.Finding{Kind: ground.NumberMismatch, Claim: "$20", Source: "$25", Evidence: "A late payment costs $25.", N: 2}
-	if got := numbers.Check("", "Since March 2026, on the $99 plan, the late fee is $20.", cited); len(got) != 1 || got[0] != want {
+	if got := checkNumbers("", "Since March 2026, on the $99 plan, the late fee is $20.", cited); len(got) != 1 || got[0] != want {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -176,7 +174,7 @@ func TestRecords(t *testing.T) {
 		"Orders 50001 and 50002 have a total of $204.": "",
 		"Order 50001 has 5 items.":                     "5>2",
 	} {
-		if got := describe(numbers.Check("", claim, cited)); got != want {
+		if got := describe(checkNumbers("", claim, cited)); got != want {
 			t.Errorf("%q: got %q, want %q", claim, got, want)
 		}
 	}
@@ -187,7 +185,7 @@ func TestAnyTextGivesFindingsThatQuoteTheClaim(t *testing.T) {
 	text := rapid.Map(rapid.SliceOf(rapid.SampledFrom(pieces)), func(all []string) string { return strings.Join(all, "") })
 	rapid.Check(t, func(t *rapid.T) {
 		claim, cited := text.Draw(t, "claim"), passages(text.Draw(t, "source"))
-		for _, f := range append(numbers.Check(text.Draw(t, "question"), claim, cited), hedges.Check(claim, cited)...) {
+		for _, f := range append(checkNumbers(text.Draw(t, "question"), claim, cited), checkHedges(claim, cited)...) {
 			if !strings.Contains(claim, f.Claim) || !strings.Contains(f.Evidence, f.Source) {
 				t.Fatalf("got %+v", f)
 			}
@@ -209,16 +207,16 @@ func BenchmarkAnswer(b *testing.B) {
 	}
 	for b.Loop() {
 		for i := range 15 {
-			numbers.Check("What does paying late cost?", claims[i%3], cited[i%10:i%10+1])
-			hedges.Check(claims[i%3], cited[i%10:i%10+1])
+			checkNumbers("What does paying late cost?", claims[i%3], cited[i%10:i%10+1])
+			checkHedges(claims[i%3], cited[i%10:i%10+1])
 		}
 	}
 }
 
 func BenchmarkMegabyteOfRecords(b *testing.B) {
 	cited := orders()
-	numbers.Check("", "It is $1.", cited)
+	checkNumbers("", "It is $1.", cited)
 	for b.Loop() {
-		numbers.Check("", "Order 59999 has a total of $100.50.", cited)
+		checkNumbers("", "Order 59999 has a total of $100.50.", cited)
 	}
 }

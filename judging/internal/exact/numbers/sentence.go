@@ -48,7 +48,14 @@ type mention struct {
 }
 
 func readSentence(text string, found []figures.Figure) *sentence {
-	s := &sentence{text: text, tokens: make([]token, 0, strings.Count(text, " ")+2), mentions: make([]mention, 0, len(found))}
+	s := &sentence{tokens: make([]token, 0, strings.Count(text, " ")+2), mentions: make([]mention, 0, len(found))}
+	s.read(text, found)
+	return s
+}
+
+// read reuses the sentence's memory.
+func (s *sentence) read(text string, found []figures.Figure) {
+	s.text, s.tokens, s.mentions = text, s.tokens[:0], s.mentions[:0]
 	end := 0
 	add := func(t token, span ground.Span) {
 		gap := text[min(end, span.Start):span.Start]
@@ -71,7 +78,6 @@ func readSentence(text string, found []figures.Figure) *sentence {
 			add(token{text: w.Text, stem: w.Stem, content: !w.Stop(), negation: w.Negation()}, w.Span)
 		}
 	}
-	return s
 }
 
 // restates reports whether f repeats the last figure in brackets, as in

@@ -46,6 +46,9 @@ func group(marked, all []ground.Passage) []*document {
 		if d == nil || key[0] == "" && passage.Section == "" {
 			d = new(known.blank())
 			docs = append(docs, d)
+			if len(docs) == 1 { // Most sources are of one document.
+				d.parts = make([]part, 0, len(all))
+			}
 		}
 		if key[0] != "" || passage.Section != "" {
 			byName[key] = d
@@ -86,7 +89,7 @@ func (d *document) add(source int, passage *ground.Passage, known *layout) {
 	switch {
 	case d.whole:
 	case passage.Outline != nil:
-		d.whole = true
+		d.whole, d.outline = true, make([]string, 0, len(passage.Outline.Sections))
 		for _, section := range passage.Outline.Sections {
 			d.outline = append(d.outline, section.ID)
 		}
