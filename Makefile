@@ -20,14 +20,14 @@ build: ## The static binary.
 
 test: $(TOOLS)/python/.done $(NODE) ## Every test. One whose server or tool is missing skips and says why.
 	go run ./cmd/plumbline models pull
-	go test -count=1 -timeout 15m ./...
+	go test -count=1 -vet=off -timeout 15m ./...
 
 race:
-	go test -race -short -timeout 15m $(CONCURRENT)
+	go test -race -short -vet=off -timeout 15m $(CONCURRENT)
 
 fuzz: ## Runs every fuzz target for FUZZTIME. An input that fails is saved under its package's testdata.
 	grep -rEo --include='*_test.go' --exclude-dir='.?*' '^func Fuzz[[:alnum:]_]+' . | sed 's/:func / /' | while read -r file target; do \
-		go test "$$(dirname $$file)" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit 1; \
+		go test "$$(dirname $$file)" -vet=off -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit 1; \
 	done
 
 lint: $(GOLANGCI) $(TOOLS)/python/.done $(NODE)

@@ -138,7 +138,7 @@ func (s *suite) build(ctx context.Context) (err error) {
 
 func (s *suite) goCommand(ctx context.Context, args ...string) (string, error) {
 	command := exec.CommandContext(ctx, "go", args...)
-	command.Dir, command.Env = s.root, append(os.Environ(), "CGO_ENABLED=0")
+	command.Dir = s.root
 	out, err := command.CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("go %s: %w\n%s", args[0], err, out)

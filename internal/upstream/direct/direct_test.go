@@ -131,6 +131,7 @@ func TestLeavingClosesTheConnection(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	defer response.Body.Close()
 	go response.Body.Close()
 	if _, err := io.ReadAll(response.Body); err == nil {
 		t.Error("a body that was closed halfway was read whole")
