@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"plumbline/ground"
+	"plumbline/internal/testenv"
 	"plumbline/judging/claims"
 )
 
@@ -85,17 +86,17 @@ func TestAnyChunkingGivesTheSameSegments(t *testing.T) {
 }
 
 func FuzzSplit(f *testing.F) {
-	f.Add(strings.Join(fragments, ""), uint8(0))
-	f.Add(sample, uint8(3))
+	testenv.Seed(f, strings.Join(fragments, ""), uint8(0))
+	testenv.Seed(f, sample, uint8(3))
 	f.Fuzz(func(t *testing.T, answer string, size uint8) {
 		checkStreaming(t, answer, chunks(answer, int(size)+1))
 	})
 }
 
 func FuzzMarkers(f *testing.F) {
-	f.Add(strings.Join(fragments, ""), uint8(2))
-	f.Add(sample, uint8(3))
-	f.Add("Passages 1 and 2 say it is **red [1-3]**, per source 2 (Source 4).<sup>[2]</sup> See `a[2]`.", uint8(2))
+	testenv.Seed(f, strings.Join(fragments, ""), uint8(2))
+	testenv.Seed(f, sample, uint8(3))
+	testenv.Seed(f, "Passages 1 and 2 say it is **red [1-3]**, per source 2 (Source 4).<sup>[2]</sup> See `a[2]`.", uint8(2))
 	f.Fuzz(func(t *testing.T, answer string, dropped uint8) {
 		untouched := true
 		for _, s := range claims.Split(answer) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"plumbline/ground"
+	"plumbline/internal/testenv"
 )
 
 const (
@@ -177,7 +178,7 @@ func BenchmarkFind(b *testing.B) {
 
 func FuzzFind(f *testing.F) {
 	for _, shape := range shapes {
-		f.Add(shape.messages[0].Text, shape.messages[len(shape.messages)-1].Text, `["A",{"id":2,"data":{"text":"B"}}]`)
+		testenv.Seed(f, shape.messages[0].Text, shape.messages[len(shape.messages)-1].Text, `["A",{"id":2,"data":{"text":"B"}}]`)
 	}
 	f.Fuzz(func(t *testing.T, system, turn, documents string) {
 		messages := chat("system", system, "user", turn)

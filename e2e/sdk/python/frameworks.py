@@ -93,7 +93,7 @@ def read_last_reply(events: LlamaDebugHandler) -> Seen:
 def llamaindex_query(call: Call) -> Seen:
     answer, events = llamaindex_ask(call)
     seen = read_last_reply(events)
-    seen.text = answer.response if isinstance(answer, Response) else answer.message.content
+    seen.text = (answer.response if isinstance(answer, Response) else answer.message.content) or ""
     return seen
 
 

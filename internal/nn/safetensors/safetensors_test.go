@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"plumbline/internal/testenv"
 )
 
 const goodHeader = `{"__metadata__":{"format":"pt"},"w":{"dtype":"F32","shape":[1,2],"data_offsets":[4,12]},` +
@@ -88,7 +90,7 @@ func TestNamesWhatIsWrongWithAFile(t *testing.T) {
 }
 
 func FuzzOpen(f *testing.F) {
-	f.Add(encode(goodHeader))
+	testenv.Seed(f, encode(goodHeader))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		file, err := open(t, data)
 		if err != nil {

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+
+	"plumbline/internal/testenv"
 )
 
 const awkward = "Ée abc [SEP] [CLS] e\u0301e 語👩\u200d👧\x00\xff  eeeeee"
@@ -14,7 +16,7 @@ const awkward = "Ée abc [SEP] [CLS] e\u0301e 語👩\u200d👧\x00\xff  eeeeee"
 // FuzzWordPiece holds that words are encoded each on its own, and never as a separator.
 func FuzzWordPiece(f *testing.F) {
 	tok := mustParse(f, edit(tinyWordPiece, `"lowercase": false`, `"lowercase": true`, `"E": 5`, `"[": 5`))
-	f.Add(awkward, "ee é")
+	testenv.Seed(f, awkward, "ee é")
 	f.Fuzz(func(t *testing.T, a, b string) {
 		ids := tok.Encode(a + " " + b)
 		if apart := append(tok.Encode(a), tok.Encode(b)...); !slices.Equal(ids, apart) {
@@ -30,8 +32,8 @@ func FuzzWordPiece(f *testing.F) {
 func FuzzUnigram(f *testing.F) {
 	spec := edit(tinyUnigram, `["a▁b", -1]`, `["bab", -5], ["ba", -3], ["▁b", -4]`)
 	tok, vocab := mustParse(f, spec), gjson.Get(spec, "model.vocab").Array()
-	f.Add(awkward)
-	f.Add("abab baba ab")
+	testenv.Seed(f, awkward)
+	testenv.Seed(f, "abab baba ab")
 	f.Fuzz(func(t *testing.T, text string) {
 		if ids := tok.Encode(text); slices.ContainsFunc(ids, func(id int32) bool { return id < 0 || id == 1 || int(id) >= len(vocab) }) {
 			t.Errorf("got %v", ids)

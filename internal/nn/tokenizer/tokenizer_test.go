@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"plumbline/internal/testenv"
 )
 
 const tinyWordPiece = `{
@@ -131,7 +133,7 @@ func tinyCharsMap() []byte {
 func FuzzTokenizer(f *testing.F) {
 	mapped := edit(tinyUnigram, `"Replace"`, `"Precompiled", "precompiled_charsmap": "MAP"`)
 	for _, spec := range []string{tinyWordPiece, tinyUnigram, mapped} {
-		f.Add(spec, tinyCharsMap(), "Ée abc [SEP] 👩\u200d👧\x00\xff")
+		testenv.Seed(f, spec, tinyCharsMap(), "Ée abc [SEP] 👩\u200d👧\x00\xff")
 	}
 	f.Fuzz(func(t *testing.T, spec string, charsMap []byte, text string) {
 		tok, err := parse(strings.Replace(spec, "MAP", base64.StdEncoding.EncodeToString(charsMap), 1))

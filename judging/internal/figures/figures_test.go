@@ -5,6 +5,8 @@ import (
 	"math"
 	"strings"
 	"testing"
+
+	"plumbline/internal/testenv"
 )
 
 func describe(text string) string {
@@ -107,7 +109,7 @@ func TestRounds(t *testing.T) {
 
 func FuzzFind(f *testing.F) {
 	for text := range findings {
-		f.Add(text)
+		testenv.Seed(f, text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		end, found := 0, Find(text)

@@ -10,6 +10,7 @@ import (
 	"plumbline/ground"
 	"plumbline/internal/embedded"
 	"plumbline/internal/embedded/embeddedtest"
+	"plumbline/internal/testenv"
 )
 
 const (
@@ -139,9 +140,9 @@ func TestEntailmentRunsOnlyOnASignOfAClash(t *testing.T) {
 }
 
 func FuzzAnyTextIsJudged(f *testing.F) {
-	f.Add("Why is the late fee $40?", fees, "The late fee is $30 a month.")
-	f.Add("Since ?", "", "\xff")
-	f.Add("Why can't the 2nd dog's 20kg bag fly on May 3?", dogs, strings.Repeat("5 days ", 300))
+	testenv.Seed(f, "Why is the late fee $40?", fees, "The late fee is $30 a month.")
+	testenv.Seed(f, "Since ?", "", "\xff")
+	testenv.Seed(f, "Why can't the 2nd dog's 20kg bag fly on May 3?", dogs, strings.Repeat("5 days ", 300))
 	f.Fuzz(func(t *testing.T, question, a, b string) {
 		judge := New(&scripted{logit: 5})
 		scores, err := judge.Judge(t.Context(), ask(question, a))

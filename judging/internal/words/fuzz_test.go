@@ -5,12 +5,14 @@ import (
 	"strings"
 	"testing"
 	"unicode"
+
+	"plumbline/internal/testenv"
 )
 
 func FuzzSentences(f *testing.F) {
-	f.Add("# Fees\n\nDr. Lee can't pay $5,000.00. These apply:\n- **a** [b](c) &amp; <b>d</b>\n\n| A | B |\n|---|---|\n| é | 語。 |\r\n")
-	f.Add(`[{"name": "It is red. It is big.", "n": [1, 2.5], "in": {"a": null}}]`)
-	f.Add("Customer will not: " + strings.Repeat("copy it for others; ", 40) + "or sell it. No. 5 is U.S. law!")
+	testenv.Seed(f, "# Fees\n\nDr. Lee can't pay $5,000.00. These apply:\n- **a** [b](c) &amp; <b>d</b>\n\n| A | B |\n|---|---|\n| é | 語。 |\r\n")
+	testenv.Seed(f, `[{"name": "It is red. It is big.", "n": [1, 2.5], "in": {"a": null}}]`)
+	testenv.Seed(f, "Customer will not: "+strings.Repeat("copy it for others; ", 40)+"or sell it. No. 5 is U.S. law!")
 	f.Fuzz(func(t *testing.T, text string) {
 		start, read := 0, ""
 		for _, s := range Sentences(text) {

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"plumbline/internal/testenv"
 )
 
 type finder interface {
@@ -72,7 +74,7 @@ func TestTooManyStatesAreLeftToRegexp(t *testing.T) {
 }
 
 func FuzzPattern(f *testing.F) {
-	f.Add(`(?i)\b(?:not|n['’]t) (\w+)$|^a.{0,3}\B`, "It isn’t so", "ab\nc")
+	testenv.Seed(f, `(?i)\b(?:not|n['’]t) (\w+)$|^a.{0,3}\B`, "It isn’t so", "ab\nc")
 	f.Fuzz(func(t *testing.T, expr, first, second string) {
 		if _, err := regexp.Compile(expr); err != nil {
 			return
