@@ -156,7 +156,7 @@ func contains(t *testing.T, what, text string, parts ...string) {
 func lacks(t *testing.T, what, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
-		if strings.Contains(text, part) {
+		if strings.Contains(harness.WithoutIDs(text), part) {
 			t.Errorf("%s has %q:\n%.2000s", what, part, text)
 		}
 	}

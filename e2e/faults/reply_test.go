@@ -146,7 +146,7 @@ func (r *reply) readStream(choices int) {
 
 // has looks in every byte, and in the texts, whose words may have come in several events.
 func (r *reply) has(text string) bool {
-	return strings.Contains(r.raw+r.choices[0].text+r.choices[1].text+r.kept, text)
+	return strings.Contains(harness.WithoutIDs(r.raw+r.kept)+r.choices[0].text+r.choices[1].text, text)
 }
 
 // verdict is that of the claim with the given word, or "" if the result has none.

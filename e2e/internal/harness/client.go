@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -135,3 +136,8 @@ func JSON(value any) string {
 	}
 	return string(encoded)
 }
+
+var resultID = regexp.MustCompile(`res_[a-z2-7]{26}`)
+
+// WithoutIDs blanks the random letters of results' ids, which now and then spell a word.
+func WithoutIDs(text string) string { return resultID.ReplaceAllString(text, "res_") }
