@@ -66,11 +66,7 @@ func (q *inquiry) judgeCited(ctx context.Context, claim *ground.Claim) {
 		if i == len(pairs)-1 {
 			pairs[i] = call()
 		} else {
-			if i == len(pairs)-1 {
-				pairs[i] = call()
-			} else {
-				judged.Go(func() { pairs[i] = call() })
-			}
+			judged.Go(func() { pairs[i] = call() })
 		}
 	}
 	judged.Wait()
